@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Callable
+from copy import deepcopy
 from typing import Any
 
 from annotation import rewriting, spans
@@ -41,12 +42,12 @@ def suggestions(document: ProjectDocument) -> dict[int, dict[str, list[int]]]:
 
 def anchored(item_id: int, scheme: Scheme, values: Values) -> Values:
     """The values with each span's text filled in. A span that is not what it says is refused."""
-    marked = [field for field in scheme.span_fields if values.get(field.name)]
+    marked = scheme.spans_in(values)
     if not marked:
         return values
     item = Item.objects.select_related("document__version").get(pk=item_id)
     text, parts = item.document.version.text, spans.of(item)
-    for span in (span for field in marked for span in values[field.name]):
+    for span in marked:
         begin, end = span["begin"], span["end"]
         if begin < parts[0][0] or end > parts[-1][1]:
             raise Refused(f"The span {begin} to {end} lies outside its {scheme.unit}.")
@@ -62,16 +63,15 @@ def anchored(item_id: int, scheme: Scheme, values: Values) -> Values:
 def move(document: ProjectDocument, moved: Callable[[spans.Span], spans.Span]) -> None:
     """Follow a correction of the text. Rulings that were current stay so."""
     scheme, text = document.project.scheme, document.version.text
-    if not scheme.span_fields:
+    if not scheme.marking_fields:
         return
 
     def shifted(values: Values) -> Values:
-        marked = [field.name for field in scheme.span_fields if field.name in values]
-        return values | {name: [*map(follow, values[name])] for name in marked}
-
-    def follow(span: Values) -> Values:
-        begin, end = moved((span["begin"], span["end"]))
-        return span | {"begin": begin, "end": end, "text": text[begin:end]}
+        values = deepcopy(values)
+        for span in scheme.spans_in(values):
+            begin, end = moved((span["begin"], span["end"]))
+            span.update(begin=begin, end=end, text=text[begin:end])
+        return values
 
     rewriting.rewrite_labels(document.items.all(), shifted)
     rewriting.rewrite_rows(Edit.objects.filter(judgment__item__document=document), shifted)

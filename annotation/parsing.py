@@ -61,7 +61,7 @@ def finish(project: Project, progress: Callable[[int, int], None] | None = None)
 
 
 def _unparsed(project: Project) -> QuerySet[Document]:
-    if not project.scheme.span_fields:
+    if not project.scheme.marking_fields:
         return Document.objects.none()
     return Document.objects.filter(pins__project=project, pins__is_live=True, parse=None)
 

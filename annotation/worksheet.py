@@ -96,7 +96,7 @@ def _shown_lines(batch: Batch) -> list[dict[str, Any]]:
 
 
 def _words(document: ProjectDocument, items: Iterable[Item]) -> dict[int, list[dict[str, Any]]]:
-    if not document.project.scheme.span_fields:
+    if not document.project.scheme.marking_fields:
         return {}
     words = {item.pk: marking.words_of(item, document.version.text) for item in items}
     suggestions = marking.suggestions(document)

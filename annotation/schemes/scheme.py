@@ -9,6 +9,7 @@ from typing import Any
 
 from annotation.schemes.conditions import Condition, Values, holds
 from annotation.schemes.kinds import (
+    ChainsField,
     ChoiceField,
     DerivedField,
     Field,
@@ -95,6 +96,15 @@ class Scheme:
         return [field for field in self.fields.values() if isinstance(field, SpansField)]
 
     @cached_property
+    def chain_fields(self) -> list[ChainsField]:
+        return [field for field in self.fields.values() if isinstance(field, ChainsField)]
+
+    @cached_property
+    def marking_fields(self) -> list[Field]:
+        """The fields whose values point into the text."""
+        return [field for field in self.fields.values() if field.marks_text]
+
+    @cached_property
     def measured(self) -> list[Field]:
         return [field for field in self.fields.values() if field.measured]
 
@@ -148,6 +158,11 @@ class Scheme:
         decided = {n: v for n, v in values.items() if v or self.columns[n].empty_is_answer}
         return bool(self._unanswered(decided))
 
+    def spans_in(self, values: Values) -> list[dict[str, Any]]:
+        """Every record in the values that has `begin`, `end` and `text`."""
+        marked = (field for field in self.marking_fields if values.get(field.name))
+        return [span for field in marked for span in field.spans_in(values[field.name])]
+
     def summarize(self, values: Values) -> str:
         """The judgment in a few words."""
         if self.problem and self.marks_problem(values):
@@ -195,7 +210,7 @@ class Scheme:
         single = isinstance(field, ChoiceField) and not (field.multiple or field.readings)
         if single and len(values.get(field.name, ())) > 1:
             return f"{field.label} takes one value."
-        return None
+        return field.flaw(values[field.name]) if field.name in values else None
 
     def _derive(self, field: DerivedField, given: Values, values: Values) -> str | None:
         derivation = field.derive(values, self.fields)

@@ -4,6 +4,7 @@ A kind's widget is the module of the same name in `static/js/widgets/`.
 """
 
 from annotation.schemes.kinds.base import NO_WINNER, NONE, Field, InvalidValue
+from annotation.schemes.kinds.chains import ChainsField
 from annotation.schemes.kinds.choice import ChoiceField, Option
 from annotation.schemes.kinds.derived import DerivedField
 from annotation.schemes.kinds.flag import FlagField
@@ -14,13 +15,23 @@ from annotation.schemes.kinds.text import TextField
 
 KINDS: dict[str, type[Field]] = {
     kind.kind: kind
-    for kind in (ChoiceField, DerivedField, FlagField, PickField, ScaleField, SpansField, TextField)
+    for kind in (
+        ChainsField,
+        ChoiceField,
+        DerivedField,
+        FlagField,
+        PickField,
+        ScaleField,
+        SpansField,
+        TextField,
+    )
 }
 
 __all__ = [
     "KINDS",
     "NONE",
     "NO_WINNER",
+    "ChainsField",
     "ChoiceField",
     "DerivedField",
     "Field",

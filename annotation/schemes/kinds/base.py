@@ -26,6 +26,7 @@ class Field(ABC):
     categorical: ClassVar[bool] = False
     voted_by_default: ClassVar[bool] = True
     empty_is_answer: ClassVar[bool] = False
+    marks_text: ClassVar[bool] = False
 
     name: str
     label: str
@@ -62,6 +63,14 @@ class Field(ABC):
 
     def is_answered(self, values: Values) -> bool:
         return not self.required or bool(values.get(self.name))
+
+    def flaw(self, value: Any) -> str | None:
+        """Why a value can be stored as a draft, but not submitted."""
+        return None
+
+    def spans_in(self, value: Any) -> list[dict[str, Any]]:
+        """The value's own records that have `begin`, `end` and `text`, if it `marks_text`."""
+        return []
 
     def describe(self) -> dict[str, Any]:
         """The field as plain data for its widget."""

@@ -28,6 +28,7 @@ ATTRIBUTE_KINDS: dict[str, type[Field]] = {k.kind: k for k in (ChoiceField, Flag
 class SpansField(Field):
     kind = "spans"
     empty_is_answer = True
+    marks_text = True
 
     attributes: tuple[Field, ...]
     repeats: bool
@@ -64,6 +65,9 @@ class SpansField(Field):
 
     def unset(self) -> list[Span]:
         return []
+
+    def spans_in(self, value: Any) -> list[Span]:
+        return list(value)
 
     def is_answered(self, values: Values) -> bool:
         spans = values.get(self.name)
