@@ -6,10 +6,10 @@ from datetime import datetime
 
 from django.db.models import Exists, OuterRef, QuerySet
 
-from annotation import blind, excerpts
+from annotation import blind, excerpts, operations
 from annotation.judgments import IMPORTED
 from annotation.models import Edit, Item, Judgment, Member
-from annotation.schemes import Values
+from annotation.schemes import Scheme, Values
 
 REACH = 200
 
@@ -81,10 +81,19 @@ def _related(item: Item, link: str) -> list[Item]:
 def _trails(item: Item, reader: Member) -> list[Trail]:
     judgments = blind.judgments_for(reader).filter(item=item).order_by("round", "member__name")
     trails = (
-        Trail(judgment, list(judgment.edits.order_by("revision")) or _as_imported(judgment))
+        Trail(judgment, _states(judgment, reader.project.scheme) or _as_imported(judgment))
         for judgment in judgments.select_related("member", "round")
     )
     return [trail for trail in trails if trail.states]
+
+
+def _states(judgment: Judgment, scheme: Scheme) -> list[Edit]:
+    """The edits, each with the whole values that it led to."""
+    edits = list(judgment.edits.order_by("revision"))
+    values: Values = {}
+    for edit in edits:
+        values = edit.values = operations.applied(scheme, values, edit.values, edit.removed)
+    return edits
 
 
 def _as_imported(judgment: Judgment) -> list[Edit]:

@@ -1,11 +1,13 @@
 """Save one edit to a judgment. Its cost does not depend on how much has been labelled."""
 
-from dataclasses import dataclass
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, field
 
 from django.db import transaction
 from django.db.models import F
 
-from annotation import marking
+from annotation import marking, operations
 from annotation.errors import Refused
 from annotation.models import Edit, Item, Judgment
 from annotation.schemes import InvalidValue, Scheme, Values, storable
@@ -16,7 +18,10 @@ IMPORTED = "imported"
 
 @dataclass(frozen=True)
 class Change:
-    """The whole new state of a judgment. `base` is the key of the edit that it builds on."""
+    """The new state of a judgment. `base` is the key of the edit that it builds on.
+
+    With `removed`, spans and chains are given as in `annotation.operations`.
+    """
 
     key: str
     base: str
@@ -25,6 +30,7 @@ class Change:
     flagged: bool = False
     seconds: float = 0
     guideline_version: int | None = None
+    removed: Values = field(default_factory=dict)
 
 
 class Conflict(Refused):
@@ -37,8 +43,10 @@ class Conflict(Refused):
 
 def save(judgment: Judgment, scheme: Scheme, change: Change) -> None:
     """Store the change, finished or not. Saving the same change again is harmless."""
+    if judgment.last_edit != change.base:
+        return _explain_unless_repeated(judgment, scheme, change)
+    values, history = _values_and_history(judgment, scheme, change)
     state = {
-        "values": checked_values(judgment.item_id, scheme, change.values),
         "comment": storable(change.comment),
         "flagged": change.flagged,
         "guideline_version": change.guideline_version,
@@ -49,6 +57,7 @@ def save(judgment: Judgment, scheme: Scheme, change: Change) -> None:
     with transaction.atomic():
         if untouched.update(
             **state,
+            values=values,
             last_edit=change.key,
             revision=judgment.revision + 1,
             seconds=F("seconds") + change.seconds,
@@ -57,23 +66,53 @@ def save(judgment: Judgment, scheme: Scheme, change: Change) -> None:
         ):
             if judgment.revision == 0 and judgment.values:
                 _remember_as_imported(judgment)
-            judgment.edits.create(key=change.key, revision=judgment.revision + 1, **state)
-            return
-    _explain_unless_repeated(judgment, scheme, change)
+            judgment.edits.create(
+                key=change.key, revision=judgment.revision + 1, **state, **history
+            )
+            return None
+    return _explain_unless_repeated(judgment, scheme, change)
 
 
 def checked_values(item_id: int, scheme: Scheme, entered: Values) -> Values:
     """The values as the server derives and stores them."""
-    try:
+    with _fitting_the_scheme():
         values = scheme.assess(entered).values
-    except InvalidValue as error:
-        raise Refused(f"The values do not fit the scheme: {error}.") from error
-    for field in scheme.fields.values():
-        if isinstance(field, PickField) and (picked := values.get(field.name)):
+    for each in scheme.fields.values():
+        if isinstance(each, PickField) and (picked := values.get(each.name)):
             neighbours = Item.objects.filter(document__items=item_id).exclude(pk=item_id)
             if not neighbours.filter(pk=picked).exists():
-                raise Refused(f"“{field.label}” must be another {scheme.unit} of this document.")
+                raise Refused(f"“{each.label}” must be another {scheme.unit} of this document.")
     return marking.anchored(item_id, scheme, values)
+
+
+def _values_and_history(
+    judgment: Judgment, scheme: Scheme, change: Change
+) -> tuple[Values, dict[str, Values]]:
+    """The judgment's new values, and what its history keeps of the change."""
+    if not change.removed:
+        values = checked_values(judgment.item_id, scheme, change.values)
+        return values, {"values": values}
+    with _fitting_the_scheme():
+        added, removed = scheme.clean(change.values), scheme.clean(change.removed)
+        if not all(scheme.columns[name].marks_text for name in removed):
+            raise InvalidValue("only spans and chains can be removed piece by piece")
+    # Anchoring fills in each record's text, without which it would match no stored one.
+    added, removed = (marking.anchored(judgment.item_id, scheme, v) for v in (added, removed))
+    try:
+        whole = operations.applied(scheme, judgment.values, added, removed)
+    except operations.NotThere:
+        raise Conflict(judgment, scheme) from None
+    values = checked_values(judgment.item_id, scheme, whole)
+    removed = {name: removed[name] for name in removed.keys() & added.keys() & values.keys()}
+    return values, {"values": values | {name: added[name] for name in removed}, "removed": removed}
+
+
+@contextmanager
+def _fitting_the_scheme() -> Iterator[None]:
+    try:
+        yield
+    except InvalidValue as error:
+        raise Refused(f"The values do not fit the scheme: {error}.") from error
 
 
 def _explain_unless_repeated(judgment: Judgment, scheme: Scheme, change: Change) -> None:

@@ -7,7 +7,7 @@ from typing import Any
 
 from annotation import rewriting, spans
 from annotation.errors import Refused
-from annotation.models import Edit, Item, ProjectDocument
+from annotation.models import Item, ProjectDocument
 from annotation.schemes import Scheme, Values
 from annotation.schemes.kinds.flag import SUBJECT, FlagField
 from corpora import documents, segmenter
@@ -74,4 +74,3 @@ def move(document: ProjectDocument, moved: Callable[[spans.Span], spans.Span]) -
         return values
 
     rewriting.rewrite_labels(document.items.all(), shifted)
-    rewriting.rewrite_rows(Edit.objects.filter(judgment__item__document=document), shifted)

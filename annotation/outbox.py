@@ -52,6 +52,7 @@ def _edit(user: User, entry: dict[str, Any]) -> dict[str, Any]:
         key=data["id"],
         base=data["base"],
         values=entry.get("values", {}),
+        removed=entry.get("removed", {}),
         comment=comment,
         flagged=data["flagged"],
         seconds=data["seconds"],

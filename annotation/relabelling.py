@@ -7,7 +7,7 @@ from django.db import transaction
 
 from annotation import changes, rewriting
 from annotation.errors import Refused
-from annotation.models import Edit, Item, Project
+from annotation.models import Item, Project
 from annotation.schemes import ChoiceField, DerivedField, Scheme, SchemeError, Values, editing
 
 
@@ -34,7 +34,6 @@ def rename(project: Project, field: str, old: str, *, name: str, label: str) -> 
 
     items = Item.objects.filter(document__project=project)
     rewriting.rewrite_labels(items, respell)
-    rewriting.rewrite_rows(Edit.objects.filter(judgment__item__in=items), respell)
     changes.announce(project.pk, project.documents.all())
 
 

@@ -1,15 +1,16 @@
 """Change how stored labels are spelt, without changing what anyone judged."""
 
+import json
 from collections import defaultdict
 from collections.abc import Callable
 from typing import Any
 
-from django.db.models import F, Q, QuerySet
+from django.db.models import F, Q, QuerySet, TextField
+from django.db.models.functions import Cast
 
 from annotation import fingerprints
-from annotation.models import Gold, Item, Judgment, Project, Ruling
+from annotation.models import Edit, Gold, Item, Judgment, Project, Ruling
 from annotation.schemes import Values
-from annotation.stored import StoredValues
 
 Respelling = Callable[[Values], Values]
 
@@ -22,10 +23,12 @@ def take_turn(project: Project) -> None:
 
 
 def rewrite_labels(items: QuerySet[Item], respell: Respelling) -> None:
-    """Respell the items' judgments, gold and rulings. What was up to date stays up to date."""
+    """Respell the items' judgments, history, gold and rulings. What was up to date stays so."""
     decided = items.filter(Q(rulings__isnull=False) | Q(gold__source=Gold.Source.MODEL))
     bases = _new_bases(decided, respell)
     rewrite_rows(Judgment.objects.filter(item__in=items), respell)
+    for column in ("values", "removed"):
+        rewrite_rows(Edit.objects.filter(judgment__item__in=items), respell, column)
     gold = Gold.objects.filter(item__in=items)
     rewrite_rows(gold, respell)
     for old in set(gold.values_list("basis", flat=True)) & bases.keys():
@@ -40,19 +43,19 @@ def rewrite_labels(items: QuerySet[Item], respell: Respelling) -> None:
         ruling.save(update_fields=["values", "readings", "basis", "replaced"])
 
 
-def rewrite_rows(rows: QuerySet[Any], respell: Respelling) -> None:
-    """Respell the `values` of each row, with one UPDATE for many rows that hold the same."""
+def rewrite_rows(rows: QuerySet[Any], respell: Respelling, column: str = "values") -> None:
+    """Respell a column of each row, with one UPDATE for many rows that hold the same."""
+    as_text = Cast(column, TextField())
     holders = defaultdict(list)
-    for pk, text in rows.values_list("pk", StoredValues.AS_TEXT).iterator():
+    for pk, text in rows.values_list("pk", as_text).iterator():
         holders[text].append(pk)
-    parsed: StoredValues[Values] = StoredValues(dict)
     for text, ids in holders.items():
-        if (values := respell(parsed(text))) == parsed(text):
+        if (values := respell(json.loads(text))) == json.loads(text):
             continue
         # A row that was saved since we read it keeps what was saved.
-        unchanged = rows.model.objects.alias(text=StoredValues.AS_TEXT).filter(text=text)
-        for first in range(0, len(ids), ROWS_PER_UPDATE):
-            unchanged.filter(pk__in=ids[first : first + ROWS_PER_UPDATE]).update(values=values)
+        unchanged = rows.model.objects.alias(text=as_text).filter(text=text)
+        for some in range(0, len(ids), ROWS_PER_UPDATE):
+            unchanged.filter(pk__in=ids[some : some + ROWS_PER_UPDATE]).update(**{column: values})
 
 
 def _new_bases(items: QuerySet[Item], respell: Respelling) -> dict[str, str]:

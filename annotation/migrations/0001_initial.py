@@ -722,6 +722,7 @@ class Migration(migrations.Migration):
                 ("key", models.CharField(max_length=40)),
                 ("revision", models.PositiveIntegerField()),
                 ("values", models.JSONField()),
+                ("removed", models.JSONField(default=dict)),
                 ("comment", models.TextField(blank=True)),
                 ("flagged", models.BooleanField()),
                 ("guideline_version", models.PositiveIntegerField(null=True)),

@@ -1,6 +1,8 @@
 // Edits wait here, in the browser's storage, until the server has confirmed them.
 // Each entry has a storage key of its own, so that two tabs never overwrite each other's.
 // Sending an entry twice is harmless, so tabs need no lock.
+// An edit of spans or chains is sent as a small operation. Only the newest of an item also keeps
+// its `whole` values here, for a reload and for a conflict.
 
 import { csrfToken } from "./dom.js";
 
@@ -47,6 +49,8 @@ class Outbox extends EventTarget {
     // The counter keeps the order even if the clock is put back.
     const entry = { ...content, id: newId(), order: Math.max(Date.now(), this.#lastOrder + 1) };
     this.#store(entry);
+    const { whole, ...previous } = this.#entries.get(entry.base) ?? {};
+    if (whole && !previous.refusal && !this.volatile) this.#store({ ...previous, superseded: true });
     this.#changed();
     if (!this.#failures) this.send();
     return entry;
@@ -54,8 +58,8 @@ class Outbox extends EventTarget {
 
   /** Send a refused edit again, on top of what the server has now. */
   insist(entry) {
-    const { refusal, ...content } = entry;
-    const again = this.add({ ...content, base: refusal.current });
+    const { refusal, whole, removed, ...content } = entry;
+    const again = this.add({ ...content, values: whole ?? content.values, base: refusal.current });
     this.discard(entry);
     return again;
   }
@@ -88,7 +92,7 @@ class Outbox extends EventTarget {
       const response = await fetch(this.url, {
         method: "POST",
         headers: { "Content-Type": "application/json", "X-CSRFToken": csrfToken() },
-        body: JSON.stringify({ user: this.user, entries }),
+        body: JSON.stringify({ user: this.user, entries: entries.map(({ whole, ...sent }) => sent) }),
         signal: AbortSignal.timeout(TIMEOUT_MS),
       });
       if (response.status === 401 || response.status === 403) return "signed-out";
@@ -101,8 +105,11 @@ class Outbox extends EventTarget {
     }
   }
 
-  #settle(entry, result) {
-    if (!this.#entries.has(entry.id)) return; // another tab has dealt with it
+  #settle({ id }, result) {
+    const entry = this.#entries.get(id);
+    if (!entry) return; // another tab has dealt with it
+    // The edit that builds on this one will be refused too, and has the whole values.
+    if (!result.saved && entry.superseded) return this.#remove(entry);
     // An edit holds the item's whole state, so only the latest refusal is worth showing.
     if (!result.saved || entry.type === "submit") {
       const isTwin = (other) =>

@@ -1,15 +1,16 @@
 // One batch's judgments as the annotator has them now: the server's, with the outbox laid over.
 
 import { assess } from "./assess.js";
+import { applied, between } from "./operations.js";
 import { outbox } from "./outbox.js";
 import { summarize } from "./summary.js";
+import { Steps } from "./undo.js";
 
 // A longer gap between two keys is a break, not work.
 const IDLE_SECONDS = 60;
 
 export class Worksheet {
-  #undo = [];
-  #redo = [];
+  #steps;
   #since = performance.now();
 
   constructor(data) {
@@ -22,12 +23,13 @@ export class Worksheet {
     for (const entry of outbox.inherited) {
       if (entry.batch !== this.batch || refused.has(entry.id)) continue;
       const { id, type, item, comment, flagged } = entry;
-      const values = withPresentNames(this.scheme, entry.values);
+      const values = withPresentNames(this.scheme, entry.whole ?? entry.values);
       if (type === "submit") this.submission = id;
       else if (!this.open.includes(item)) continue;
       else if (type === "answer") this.#lock(item);
-      else this.judgments[item] = { values, comment, flagged, edit: id };
+      else if (!entry.superseded) this.judgments[item] = { values, comment, flagged, edit: id };
     }
+    this.#steps = new Steps(this.batch, this.judgments);
     this.unfinished = new Set(this.open.filter((item) => !this.#isComplete(item)));
   }
 
@@ -39,9 +41,8 @@ export class Worksheet {
     const { values, comment, flagged } = this.judgments[item];
     const before = { values, comment, flagged };
     if (JSON.stringify(before) === JSON.stringify({ ...before, ...changes })) return;
-    this.#undo.push([item, before]);
-    this.#redo = [];
-    this.#save(item, { ...before, ...changes });
+    this.#steps.redo = [];
+    this.#step(item, { ...before, ...changes }, this.#steps.undo);
   }
 
   /** Stand by a judgment that was sent back, as it is. */
@@ -56,17 +57,16 @@ export class Worksheet {
     const base = this.judgments[item].edit;
     outbox.add({ type: "answer", batch: this.batch, item, base, about, page: location.pathname });
     this.#lock(item);
-    this.#undo = [];
-    this.#redo = [];
+    this.#steps.forget();
   }
 
   /** Take back the last change. Returns its item. */
   undo() {
-    return this.#restore(this.#undo, this.#redo);
+    return this.#restore(this.#steps.undo, this.#steps.redo);
   }
 
   redo() {
-    return this.#restore(this.#redo, this.#undo);
+    return this.#restore(this.#steps.redo, this.#steps.undo);
   }
 
   submit() {
@@ -77,6 +77,7 @@ export class Worksheet {
       about: `submitting ${this.document}`,
       page: location.pathname,
     }).id;
+    this.#steps.forget();
   }
 
   #lock(item) {
@@ -85,22 +86,31 @@ export class Worksheet {
 
   #restore(from, to) {
     if (!from.length || this.submission) return undefined;
-    const [item, state] = from.pop();
-    const { values, comment, flagged } = this.judgments[item];
-    to.push([item, { values, comment, flagged }]);
-    this.#save(item, state);
+    const { item, comment, flagged, ...edit } = from.pop();
+    const values = withPresentNames(this.scheme, applied(this.judgments[item].values, edit));
+    this.#step(item, { values, comment, flagged }, to);
     return item;
+  }
+
+  /** Save a state, and leave the way back on `stack`. */
+  #step(item, state, stack) {
+    const { values, comment, flagged } = this.judgments[item];
+    stack.push({ item, comment, flagged, ...between(this.scheme, state.values, values) });
+    this.#save(item, state);
+    this.#steps.store();
   }
 
   #save(item, state) {
     const now = performance.now();
     const place = `${this.document}, ${this.scheme.unit} ${this.numbers[item]}`;
+    const edit = between(this.scheme, this.judgments[item].values, state.values);
     const entry = outbox.add({
       type: "edit",
       batch: this.batch,
       item,
       base: this.judgments[item].edit,
       ...state,
+      ...(Object.keys(edit.removed).length && { ...edit, whole: state.values }),
       seconds: Math.min(Math.round(now - this.#since) / 1000, IDLE_SECONDS),
       guideline: this.guideline,
       about: `${place}, as “${summarize(this.scheme, state.values)}”`,

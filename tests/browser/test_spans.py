@@ -142,3 +142,42 @@ def test_specificity_goes_from_two_annotators_to_gold_without_the_mouse(db, brow
         "Which officials?",
         "How many?",
     ]
+
+
+def test_spans_travel_as_operations_and_a_conflict_keeps_all_of_mine(labelling, windows):
+    windows.tolerate("ERR_INTERNET_DISCONNECTED")
+    batch = labelling(["Owls hunt mice at night."])
+    drag(batch, "Owls")
+    batch.expect_saved()
+    other = batch.another_tab()
+    with other.page.expect_request("**/outbox/") as sent:
+        drag(other, "hunt")
+    (entry,) = sent.value.post_data_json["entries"]
+    assert [span["text"] for span in entry["values"]["mentions"]] == ["hunt"]
+    assert "whole" not in entry
+    other.expect_saved()
+    other.page.close()
+
+    batch.page.context.set_offline(True)
+    drag(batch, "mice")
+    drag(batch, "night")
+    batch.page.context.set_offline(False)
+    with batch.page.expect_navigation():
+        batch.set_aside.get_by_role("button", name="Keep mine").click()
+    assert [text for *_, text in marked(batch.stored()[0])] == ["Owls", "mice", "night"]
+
+
+def test_undo_and_redo_survive_a_reload(labelling):
+    batch = labelling(["Owls hunt mice."])
+    drag(batch, "Owls")
+    drag(batch, "mice")
+    batch.press("w")
+    before = batch.stored()[0].values
+    batch.page.reload()
+    batch.expect_at(1)
+    batch.press("Control+z Control+z")
+    assert marked(batch.stored()[0]) == [(0, 4, "Owls")]
+    batch.page.reload()
+    batch.expect_at(1)
+    batch.press("Control+Shift+z Control+Shift+z")
+    assert batch.stored()[0].values == before

@@ -74,7 +74,7 @@ class Field(ABC):
 
     def describe(self) -> dict[str, Any]:
         """The field as plain data for its widget."""
-        return asdict(self) | {"kind": self.kind}
+        return asdict(self) | {"kind": self.kind, "marks_text": self.marks_text}
 
     def brief(self, value: Any) -> str:
         """The value in a word or two."""
