@@ -63,7 +63,7 @@ def finish(project: Project, progress: Callable[[int, int], None] | None = None)
 def _unparsed(project: Project) -> QuerySet[Document]:
     if not project.scheme.marking_fields:
         return Document.objects.none()
-    return Document.objects.filter(pins__project=project, pins__is_live=True, parse=None)
+    return documents.unparsed().filter(pins__project=project, pins__is_live=True)
 
 
 def _waiting(project: Project) -> list[int]:

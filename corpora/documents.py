@@ -2,18 +2,24 @@
 
 import hashlib
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from django.db import IntegrityError, transaction
+from django.db.models import Q, QuerySet
 
 from corpora import segmenter
 from corpora.bulk import insert_rows
 from corpora.formats import SourceDocument, SourceSegment
+from corpora.formats.merging import fuller
 from corpora.formats.sources import Constituent, Syntax, Token
 from corpora.models import Corpus, Document, Parse, Segment
 from corpora.segmenter.clauses import ClauseFinder
 from corpora.segmenter.language import is_foreign
 from corpora.syntax import Analysis, parser
+
+TOKENS_ONLY = "tokens only"
+NOT_ENGLISH = "not English"
+ON_GIVEN_TOKENS = ", on imported tokens"
 
 
 @dataclass(frozen=True)
@@ -41,7 +47,7 @@ def cut(source: SourceDocument, unit: str) -> Cut:
         result = segmenter.segment(source.text)
         found |= {"sentence": result.sentences, "clause": result.clauses}
         note = result.note
-    elif source.segments is None:
+    elif source.segments is None or unit == "document":
         found["sentence"] = segmenter.sentences(source.text)
         found["document"] = [segmenter.Span(0, len(source.text))]
     segments = {kind: [SourceSegment(*span) for span in spans] for kind, spans in found.items()}
@@ -83,25 +89,63 @@ def store_syntax(document: Document, syntax: Syntax) -> None:
     """Tokens and constituents become JSON lists. The sentences are the document's segments."""
     Parse.objects.create(
         document=document,
-        source=syntax.source,
+        source=syntax.source if syntax.is_parsed or not syntax.tokens else TOKENS_ONLY,
         tokens=syntax.tokens,
         constituents=syntax.constituents,
     )
 
 
-def parse(document_id: int) -> None:
-    """Give a document spaCy's parse, unless it has one or is gone.
+@transaction.atomic
+def adopt_syntax(document: Document, given: Syntax) -> bool:
+    """Take a file's tokens, sentences and parse where they say more. Returns whether they did."""
+    present = stored_syntax(document)
+    if present and present.source.startswith(parser.SOURCE):  # A file's word beats a guess.
+        same_words = [each[:2] for each in present.tokens] == [each[:2] for each in given.tokens]
+        if not given.is_parsed and (same_words or present.source.endswith(ON_GIVEN_TOKENS)):
+            return False
+        present = None
+    best = fuller(present, given)
+    if best is None or best is present:
+        return False
+    Parse.objects.filter(document=document).delete()
+    document.segments.filter(kind=Segment.Kind.SENTENCE).delete()
+    same = {"document_id": document.pk, "kind": Segment.Kind.SENTENCE.value}
+    insert_rows(Segment, ["begin", "end"], best.sentences, **same)
+    store_syntax(document, best)
+    return True
 
-    A text in another language gets an empty parse, so that it is not tried again.
+
+def unparsed() -> QuerySet[Document]:
+    return Document.objects.filter(Q(parse=None) | Q(parse__source=TOKENS_ONLY))
+
+
+def parse(document_id: int) -> None:
+    """Give a document spaCy's parse, unless it has one or is gone. Imported tokens are kept.
+
+    A text in another language is marked as such, so that it is not tried again.
     """
-    document = Document.objects.filter(pk=document_id, parse=None).first()
+    document = unparsed().filter(pk=document_id).first()
     if document is None:
         return
+    given = stored_syntax(document)
+    syntax = _parsed(document, given.tokens if given else [])
+    if given:
+        waiting = Parse.objects.filter(document=document, source=TOKENS_ONLY)
+        waiting.update(source=syntax.source, tokens=syntax.tokens)
+    else:
+        with suppress(IntegrityError), transaction.atomic():  # another process was faster
+            store_syntax(document, syntax)
+
+
+def _parsed(document: Document, tokens: list[Token]) -> Syntax:
     text = document.text
+    if is_foreign(text):
+        return Syntax(NOT_ENGLISH, tokens=tokens)
+    if tokens:
+        syntax = parser.parse_tokens(text, _sentences(document), tokens)
+        return replace(syntax, source=syntax.source + ON_GIVEN_TOKENS)
     stretches = _sentences(document) or [(begin, end) for begin, end in segmenter.paragraphs(text)]
-    syntax = Syntax("not English") if is_foreign(text) else parser.parse(text, stretches)
-    with suppress(IntegrityError), transaction.atomic():  # another process was faster
-        store_syntax(document, syntax)
+    return parser.parse(text, stretches)
 
 
 def analysis_of(document: Document) -> Analysis | None:
@@ -110,6 +154,13 @@ def analysis_of(document: Document) -> Analysis | None:
 
 
 def syntax_of(document: Document) -> Syntax | None:
+    """The document's parse. Bare tokens are none."""
+    syntax = stored_syntax(document)
+    return syntax if syntax and syntax.is_parsed else None
+
+
+def stored_syntax(document: Document) -> Syntax | None:
+    """The document's tokens and sentences, parsed or not."""
     stored = Parse.objects.filter(document=document).first()
     if stored is None or not stored.tokens:
         return None

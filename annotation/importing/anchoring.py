@@ -7,10 +7,10 @@ from corpora.formats import SourceSegment
 
 def anchored(scheme: Scheme, values: Values, text: str, segment: SourceSegment) -> Values:
     """A copy of the values with each span's text filled in. Raises InvalidValue."""
-    marked = {f.name: f.clean(values[f.name]) for f in scheme.span_fields if values.get(f.name)}
+    marked = {f.name: f.clean(values[f.name]) for f in scheme.marking_fields if values.get(f.name)}
     parts = spans.of_row(segment.begin, segment.end, segment.metadata)
     first, last = parts[0][0], parts[-1][1]
-    for span in (span for own in marked.values() for span in own):
+    for span in scheme.spans_in(marked):
         begin, end = span["begin"], span["end"]
         place, words = f"the span {begin} to {end}", text[begin:end]
         if end > len(text):
@@ -20,4 +20,7 @@ def anchored(scheme: Scheme, values: Values, text: str, segment: SourceSegment) 
         if span["text"] not in ("", words):
             raise InvalidValue(f"{place} holds {words[:60]!r}, not {span['text'][:60]!r}")
         span["text"] = words
+    for field in scheme.chain_fields:
+        if field.name in marked and (flaw := field.flaw(marked[field.name])):
+            raise InvalidValue(flaw[0].lower() + flaw[1:].removesuffix("."))
     return values | marked

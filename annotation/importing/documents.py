@@ -122,17 +122,21 @@ def _join(plan: Plan) -> list[int]:
     """Add labels and metadata to documents that were there. Returns those that changed."""
     joins = plan.joins()
     plan.raise_problems(*(problem for join in joins for problem in join.problems))
-    changed = []
+    changed, parsed = [], 0
     for join in joins:
         join.store()
         document = join.document
+        if join.source.syntax and plan.upload.project.scheme.chain_fields:
+            parsed += documents.adopt_syntax(document.version, join.source.syntax)
         metadata = document.metadata | join.source.metadata
         if join.judgments or join.gold or metadata != document.metadata:
             ProjectDocument.objects.filter(pk=document.pk).update(metadata=metadata)
             changed.append(document.pk)
     if changed:
         plan.notes.append(f"Given new labels or metadata: {len(changed):,} of the documents.")
-    if (same := len(joins) - len(changed)) and not plan.model:
+    if parsed:
+        plan.notes.append(f"Given the files' tokens or parse: {parsed:,} of the documents.")
+    elif (same := len(joins) - len(changed)) and not plan.model:
         plan.notes.append(
             f"Already in the project, and left as they are: {same:,} of the documents."
         )

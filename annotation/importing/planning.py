@@ -5,6 +5,7 @@ from collections.abc import Callable
 from dataclasses import replace
 from itertools import count
 
+from annotation.importing.chains import ChainFiles
 from annotation.importing.joining import Join, is_labelled
 from annotation.importing.labels import Labels
 from annotation.importing.options import read_options
@@ -33,12 +34,15 @@ class Plan:
         self.resolver = Resolver(project.scheme, options, names)
         self.model = options.annotator if upload.options.get("model") else ""
         self.predicted: dict[str, list[SourceDocument]] = defaultdict(list)  # By model.
-        self._sort(reading.documents)
-        self.notes += self.resolver.notes
+        chains = ChainFiles(project, options.annotator)
+        self.sources = chains.placed(reading.documents)
+        self._sort(self.sources)
+        self.notes += [*chains.notes, *self.resolver.notes]
         if self.model and len(self.predicted) == 1:  # The lead's name for it beats the file's.
             self.predicted = {self.model: self.predicted.popitem()[1]}
         self.labels = Labels(project, self.new, [source for _, source in self.known])
         self.problems = [*self.resolver.problems, *self.labels.problems, *self._check_kinds()]
+        self.problems += chains.problems
         if not self.labels.problems:
             self.problems += [problem for join in self.joins() for problem in join.problems]
         self.problems.sort(key=lambda problem: (problem.file, problem.line or 0))
@@ -91,7 +95,7 @@ class Plan:
         if self._cuts_anew(document, source):
             self.recut.append(document)
             metadata = document.metadata | source.metadata
-            syntax = source.syntax or documents.syntax_of(document.version)
+            syntax = source.syntax or documents.stored_syntax(document.version)
             self.new.append(replace(source, metadata=metadata, syntax=syntax))
             self.notes.append(f"{source.name}: the given segments replace the earlier ones.")
         else:

@@ -70,7 +70,7 @@ class Resolver:
             if isinstance(given, RowValues):
                 file, line = given.file, given.line
             values = self._spelled(given, file, line)
-        if not self.scheme.span_fields:
+        if not self.scheme.marking_fields:
             return values
         try:
             return anchored(self.scheme, values, source.text, segment)

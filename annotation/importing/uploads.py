@@ -113,9 +113,9 @@ def _import_upload(job: Job) -> None:
     try:
         tables = [] if is_confirmed else preview.tables(files, options)
         reading = read_files(files, upload.options, upload.project.scheme, upload.project)
-        if not is_confirmed and (tables or _has_labels(reading)):
+        if not is_confirmed and (tables or _has_labels(reading, upload.project)):
             plan = Plan(upload, reading)
-            upload.summary = preview.outcome(upload, plan, reading.documents) | {"tables": tables}
+            upload.summary = preview.outcome(upload, plan, plan.sources) | {"tables": tables}
             _stop(upload, Import.State.PREVIEW, plan.problems)
         else:
             import_reading(upload, reading, job.report_progress)
@@ -131,7 +131,9 @@ def _import_upload(job: Job) -> None:
         upload.files.all().delete()
 
 
-def _has_labels(reading: Reading) -> bool:
+def _has_labels(reading: Reading, project: Project) -> bool:
+    if project.scheme.chain_fields and any(document.chains for document in reading.documents):
+        return True
     return any(is_labelled(s) for document in reading.documents for s in document.segments or ())
 
 

@@ -50,7 +50,7 @@ def _pairs(_: click.Context, option: click.Parameter, given: tuple[str, ...]) ->
     help="Read a label of the files as one of the scheme.",
 )
 @click.option("--one-per-line", is_flag=True, help="Each line of a text file is one segment.")
-@click.option("--annotator", metavar="NAME", help="Whose labels a table without names holds.")
+@click.option("--annotator", metavar="NAME", help="Whose labels a file without names holds.")
 @click.option("--model", is_flag=True, help="The annotator is a model, to be scored apart.")
 @click.option("--training", is_flag=True, help="Documents for the training round, not the corpus.")
 def import_(name: str, paths: tuple[Path, ...], **options: Any) -> None:
@@ -146,9 +146,10 @@ def _summarize(upload: "Import") -> None:
     from annotation import importing
 
     project, summary = upload.project, upload.summary
+    unit = project.scheme.unit
+    units = "" if unit == "document" else f"{unit.capitalize()}s: {summary['items']:,}. "
     tell(
-        f"Imported into {project.slug}. Documents: {summary['documents']:,}. "
-        f"{project.scheme.unit.capitalize()}s: {summary['items']:,}. "
+        f"Imported into {project.slug}. Documents: {summary['documents']:,}. {units}"
         f"Judgments: {summary['judgments']:,}. Gold: {summary['gold']:,}."
     )
     if models := ", ".join(summary["models"]):

@@ -1,11 +1,11 @@
-"""CoNLL-U, with the constituents of a tree file of the same name where there is one."""
+"""CoNLL-U, with its `Entity=` chains, and the constituents of a tree file of the same name."""
 
 import re
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass, field
 
-from corpora.formats import conllu_sentences, limits, penn, plain_text
+from corpora.formats import brackets, conllu_sentences, limits, penn, plain_text
 from corpora.formats.bundle import Bundle, Format
 from corpora.formats.decoding import peek
 from corpora.formats.names import tidy
@@ -28,6 +28,7 @@ class Part:
     name: str = ""
     metadata: dict[str, str] = field(default_factory=dict)
     sentences: list[Sentence] = field(default_factory=list)
+    entity_layout: list[str] = field(default_factory=list)
 
 
 def _recognises(file: SourceFile) -> bool:
@@ -52,15 +53,28 @@ def _read(file: SourceFile, bundle: Bundle) -> Iterator[SourceDocument]:
     for part in parts:
         document = assemble(part.name or file.path.stem, file.name, source, part.sentences)
         document.metadata = part.metadata
-        yield document
+        with bundle.collecting_problems():
+            _add_chains(document, part, bundle)
+            yield document
+
+
+def _add_chains(document: SourceDocument, part: Part, bundle: Bundle) -> None:
+    cells = list(brackets.cells_of(sentence.brackets for sentence in part.sentences))
+    if document.syntax and (cells or part.entity_layout):
+        tokens, layout = document.syntax.tokens, part.entity_layout
+        document.chains = [brackets.chains(document.file, cells, tokens, bundle, layout)]
 
 
 def _parts(file: SourceFile, bundle: Bundle) -> list[Part]:
     parts = [Part()]
+    layout: list[str] = []
     problems: list[Problem] = []
     for comments, lines in _blocks(file.name, bundle.decode(file)):
         if "newdoc" in comments or "newdoc_id" in comments:
             parts.append(Part(tidy(comments.get("newdoc_id") or comments.get("newdoc", ""))))
+        if declared := comments.get("global.entity"):
+            layout = declared.lower().split("-")
+        parts[-1].entity_layout = layout
         for key, value in comments.items():
             if value and (named := METADATA_KEY.fullmatch(key)):
                 parts[-1].metadata.setdefault(named[1] or named[2], value)

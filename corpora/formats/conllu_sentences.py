@@ -4,10 +4,12 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from corpora.formats.brackets import Cell
 from corpora.formats.sources import BadInput, Problem, Token
 from corpora.formats.treebanks import Sentence
 
 ROW_ID = re.compile(r"[0-9]{1,6}(?:[-.][0-9]{1,6})?")
+ENTITY = re.compile(r"(?:^|\|)Entity=([^|]*)")
 SPACE = re.compile(r"\s*")
 # The segmenter would take these for the end of a paragraph.
 BREAKS = re.compile("[\v\f\x85\u2028\u2029]")
@@ -63,8 +65,17 @@ def sentence(name: str, rows: list[Row], text: str | None) -> Sentence:
     if not text or spans is None:
         text = "".join(each.row.form + _space_after(each.row) for each in written).rstrip()
         spans = _locate(written, text) or []
-    tokens = [_token(word, *span) for word, span in zip(words, spans, strict=True)]
-    return Sentence(rows[0].line, BREAKS.sub(" ", text), [word.form for word in words], tokens)
+    tokens = [_token(word, *span, text) for word, span in zip(words, spans, strict=True)]
+    forms, cells = [word.form for word in words], [_cell(row, len(words)) for row in rows]
+    return Sentence(rows[0].line, BREAKS.sub(" ", text), forms, tokens, brackets=cells)
+
+
+def _cell(row: Row, size: int) -> Cell:
+    written = found[1] if (found := ENTITY.search(row.misc)) else ""
+    numbers = [int(number) for number in re.split("[-.]", row.id)]
+    if "." in row.id:
+        return Cell(row.line, min(numbers[0], size), min(numbers[0], size), written)
+    return Cell(row.line, numbers[0] - 1, numbers[-1], written)
 
 
 def _check(name: str, words: list[Row]) -> Iterator[Problem]:
@@ -132,10 +143,11 @@ def _locate(written: list[Written], text: str) -> list[tuple[int, int]] | None:
     return spans if end == len(text) else None
 
 
-def _token(word: Row, begin: int, end: int) -> Token:
+def _token(word: Row, begin: int, end: int, text: str) -> Token:
     upos, tag, relation, lemma, features = (
         "" if cell == "_" else cell
         for cell in (word.upos, word.xpos, word.deprel, word.lemma, word.feats)
     )
     head = None if word.head in ("_", "", "0") else int(word.head) - 1
-    return Token(begin, end, upos, tag, head, relation, lemma, features)
+    form = "" if word.form == text[begin:end] else word.form
+    return Token(begin, end, upos, tag, head, relation, lemma, features, form)

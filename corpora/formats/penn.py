@@ -23,9 +23,10 @@ ESCAPES = {
     **{"``": '"', "''": '"', "\\/": "/", "\\*": "*"},
 }
 ESCAPE = re.compile("|".join(map(re.escape, ESCAPES)))
-NO_SPACE_BEFORE = re.compile(r"[.,;:!?%)\]}]+|n['’]t|['’](?:s|m|d|re|ve|ll)", re.IGNORECASE)
+NO_SPACE_BEFORE = re.compile(r"[.,;:!?%)\]}”]+|n['’]t|['’](?:s|m|d|re|ve|ll)", re.IGNORECASE)
 CLOSING_TAGS = ("''", "POS", "HYPH")
 OPENING_TAGS = ("``", "-LRB-", "$", "HYPH")
+OPENING_WORDS = ("(", "[", "“", "‘", "$")
 SPLIT_WORDS = {("can", "not"), ("gon", "na"), ("wan", "na"), ("got", "ta")}
 
 
@@ -108,7 +109,7 @@ def _sentence(tree: Node) -> Sentence:
             sentence.phrases[index].stop = len(tags)
 
     visit(tree, None)
-    _write_out(sentence, tags)
+    write_out(sentence, tags)
     return sentence
 
 
@@ -116,7 +117,7 @@ def unescaped(word: str) -> str:
     return ESCAPE.sub(lambda escape: ESCAPES[escape[0]], word)
 
 
-def _write_out(sentence: Sentence, tags: list[str]) -> None:
+def write_out(sentence: Sentence, tags: list[str]) -> None:
     """Trees keep no spacing, so the words are spaced as in ordinary English."""
     pieces: list[str] = []
     end = 0
@@ -125,6 +126,7 @@ def _write_out(sentence: Sentence, tags: list[str]) -> None:
             index == 0
             or tag in CLOSING_TAGS
             or tags[index - 1] in OPENING_TAGS
+            or sentence.forms[index - 1] in OPENING_WORDS
             or NO_SPACE_BEFORE.fullmatch(form)
             or (sentence.forms[index - 1].lower(), form) in SPLIT_WORDS
         )

@@ -6,6 +6,7 @@ from corpora.formats import (
     any_table,
     brat,
     clause_lines,
+    conll2012,
     conllu,
     label_studio,
     penn,
@@ -18,6 +19,7 @@ from corpora.formats import (
 from corpora.formats.archives import unpack
 from corpora.formats.bundle import Bundle, ReadOptions, listing
 from corpora.formats.decoding import decode
+from corpora.formats.merging import merged
 from corpora.formats.metadata import apply_metadata, is_metadata, known_documents
 from corpora.formats.names import document_names
 from corpora.formats.sheets import Sheet
@@ -31,12 +33,14 @@ FORMATS = (
     label_studio.FORMAT,
     word.FORMAT,
     conllu.FORMAT,
+    conll2012.FORMAT,
     penn.FORMAT,
     clause_lines.FORMAT,
     wikigenerics.FORMAT,
     any_table.FORMAT,
     plain_text.FORMAT,
 )
+CHAINS_SCHEME = "coreference"
 
 
 class PartlyRead(BadInput):
@@ -99,7 +103,9 @@ def _read_documents(bundle: Bundle) -> tuple[list[SourceDocument], str | None]:
             if scheme != file_format.scheme:
                 cause = f"it has {file_format.scheme} labels and others {scheme}; import them apart"
                 bundle.problems.append(Problem(files[0].name, cause))
-    return documents, scheme
+    if any(chains.entities for document in documents for chains in document.chains):
+        scheme = scheme or CHAINS_SCHEME
+    return merged(documents), scheme
 
 
 def _add_metadata(

@@ -6,6 +6,8 @@ from dataclasses import dataclass, field
 from pathlib import PurePosixPath
 from typing import Any, NamedTuple
 
+Span = tuple[int, int]
+
 
 @dataclass(frozen=True, slots=True)
 class SourceFile:
@@ -51,7 +53,8 @@ class Token(NamedTuple):
     """A syntactic word. What the file does not say is empty.
 
     `head` is an index into the document's tokens, and None for a root. The words of a fused form,
-    such as "de" and "le" in "du", all span the whole form.
+    such as "de" and "le" in "du", all span the whole form. `form` is the file's spelling of a word
+    that the text spells otherwise.
     """
 
     begin: int
@@ -62,6 +65,7 @@ class Token(NamedTuple):
     relation: str = ""
     lemma: str = ""
     features: str = ""
+    form: str = ""
 
 
 class Constituent(NamedTuple):
@@ -92,6 +96,19 @@ class Syntax:
     tokens: list[Token] = field(default_factory=list)
     constituents: list[Constituent] = field(default_factory=list)
 
+    @property
+    def is_parsed(self) -> bool:
+        """Whether it says how the words hang together, and not just where they are."""
+        return bool(self.constituents) or any(token.relation for token in self.tokens)
+
+
+@dataclass(frozen=True, slots=True)
+class SourceChains:
+    """The coreference that one file gives for a document: the mentions of each entity."""
+
+    file: str
+    entities: list[list[Span]]
+
 
 @dataclass(slots=True)
 class SourceDocument:
@@ -103,6 +120,7 @@ class SourceDocument:
     metadata: dict[str, str] = field(default_factory=dict)
     segments: list[SourceSegment] | None = None
     syntax: Syntax | None = None
+    chains: list[SourceChains] = field(default_factory=list)
 
 
 @dataclass(slots=True)

@@ -1,9 +1,10 @@
-"""What CoNLL-U and Penn trees share: parsed sentences, and how they become a document."""
+"""What the CoNLL formats and Penn trees share: parsed sentences, and how they become a document."""
 
 import re
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 
+from corpora.formats.brackets import Cell
 from corpora.formats.sources import Constituent, SourceDocument, Syntax, Token
 
 LINE_END = re.compile(r"\r\n|[\r\n]")
@@ -29,6 +30,7 @@ class Sentence:
     tokens: list[Token]
     phrases: list[Phrase] = field(default_factory=list)
     opens_paragraph: bool = False
+    brackets: list[Cell] = field(default_factory=list)
 
 
 def assemble(name: str, file: str, source: str, sentences: Iterable[Sentence]) -> SourceDocument:

@@ -2,17 +2,21 @@
 
 import re
 import threading
-from collections.abc import Iterable, Iterator
+from bisect import bisect_left
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cache
 from importlib.util import find_spec
+from itertools import pairwise
 from typing import Any
 
 from corpora.formats.sources import Syntax, Token
 from corpora.syntax.trees import Span
 
+SOURCE = "spaCy"
 MODEL = "en_core_web_sm"
 # The parser holds one batch of pieces at a time, which bounds its memory on a long text.
 LONGEST_PIECE = 2000
+MOST_TOKENS = 400
 BATCH_SIZE = 16
 # Up to the last end of a sentence, or else the last white space.
 BEST_CUT = re.compile(r".*[.!?]\s|.*\s", re.DOTALL)
@@ -29,11 +33,42 @@ def parse(text: str, stretches: Iterable[Span]) -> Syntax:
     pieces = (piece for stretch in stretches for piece in _pieces(text, *stretch))
     # Outside a memory zone, the vocabulary would keep every word that it ever saw.
     with _in_use, (nlp := _pipeline()).memory_zone():
-        syntax = Syntax(f"spaCy {MODEL} {nlp.meta['version']}")
-        inputs = (_tokenized(nlp, text, *piece) for piece in pieces)
-        for doc, places in nlp.pipe(inputs, as_tuples=True, batch_size=BATCH_SIZE):
-            _append(syntax, doc, places)
+        return _parsed(nlp, (_tokenized(nlp, text, *piece) for piece in pieces))
+
+
+def parse_tokens(text: str, sentences: Sequence[Span], tokens: Sequence[Token]) -> Syntax:
+    """Parse a file's own words and sentences. Its tags, lemmas and spellings are kept."""
+    begins = [token.begin for token in tokens]
+    cuts = sorted({0, len(tokens), *(bisect_left(begins, begin) for begin, _ in sentences)})
+    pieces = (
+        tokens[first : min(first + MOST_TOKENS, stop)]
+        for start, stop in pairwise(cuts)
+        for first in range(start, stop, MOST_TOKENS)
+    )
+    with _in_use, (nlp := _pipeline()).memory_zone():
+        syntax = _parsed(nlp, (_as_given(nlp, text, piece) for piece in pieces))
+    syntax.tokens = [
+        found._replace(tag=own.tag or found.tag, lemma=own.lemma or found.lemma, form=own.form)
+        for found, own in zip(syntax.tokens, tokens, strict=True)
+    ]
     return syntax
+
+
+def _parsed(nlp: Any, inputs: Iterable[tuple[Any, list[Span]]]) -> Syntax:
+    syntax = Syntax(f"{SOURCE} {MODEL} {nlp.meta['version']}")
+    for doc, places in nlp.pipe(inputs, as_tuples=True, batch_size=BATCH_SIZE):
+        _append(syntax, doc, places)
+    return syntax
+
+
+def _as_given(nlp: Any, text: str, tokens: Sequence[Token]) -> tuple[Any, list[Span]]:
+    from spacy.tokens import Doc
+
+    places = [(token.begin, token.end) for token in tokens]
+    words = [text[begin:end] for begin, end in places]
+    spaces = [text[end : end + 1].isspace() for _, end in places]
+    starts = [at == 0 for at in range(len(words))]
+    return Doc(nlp.vocab, words, spaces, sent_starts=[*starts]), places
 
 
 @cache

@@ -1,0 +1,107 @@
+"""CoNLL-2012: a word on each line, with its mentions' brackets in the last column.
+
+The full form has twelve columns or more, with tags and trees. A short one has the word alone, or
+after its number.
+"""
+
+import re
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from itertools import pairwise
+
+from corpora import segmenter
+from corpora.formats import brackets, conll2012_sentences, limits, plain_text
+from corpora.formats.bundle import Bundle, Format
+from corpora.formats.conll2012_sentences import Line
+from corpora.formats.decoding import peek
+from corpora.formats.names import tidy
+from corpora.formats.sources import BadInput, SourceDocument, SourceFile, Span, Syntax
+from corpora.formats.treebanks import LINE_END, assemble
+
+SOURCE = "CoNLL-2012"
+HEADER_KEY = "conll_document"
+SUFFIX = re.compile(r"\.(?:\w+_)?conll(?:-?2012)?")
+BEGIN = re.compile(r"#\s*begin document\b(.*)", re.IGNORECASE)
+END = re.compile(r"#\s*end document\b", re.IGNORECASE)
+HEADER = re.compile(r"(.*?)(?:;\s*(?:part\s*([0-9]{1,9}))?)?", re.IGNORECASE)
+
+
+@dataclass(slots=True)
+class Part:
+    """The sentences from one `#begin document` to the next."""
+
+    header: str = ""
+    sentences: list[list[Line]] = field(default_factory=lambda: [[]])
+
+    @property
+    def title(self) -> tuple[str, int]:
+        found = HEADER.fullmatch(self.header)
+        name, number = found.groups() if found else ("", None)
+        return tidy(name.strip().removeprefix("(").removesuffix(")")), int(number or 0)
+
+
+def _recognises(file: SourceFile) -> bool:
+    if SUFFIX.fullmatch(file.suffix):
+        return True
+    may_be_one = file.suffix in ("", ".key", ".response", ".tsv", *plain_text.SUFFIXES)
+    return may_be_one and bool(BEGIN.match(peek(file).lstrip()))
+
+
+def _read(file: SourceFile, bundle: Bundle) -> Iterator[SourceDocument]:
+    parts = _parts(file.name, bundle.decode(file))
+    if not parts:
+        raise BadInput.at(file.name, "the file has no line with a word")
+    sizes = Counter(part.title[0] for part in parts)
+    for part in parts:
+        name, number = part.title
+        suffix = f" part {number}" if number or (name and sizes[name] > 1) else ""
+        with bundle.collecting_problems():
+            yield _document((name or file.path.stem) + suffix, part, file, bundle)
+
+
+def _parts(name: str, text: str) -> list[Part]:
+    limits.check_lines(name, text)
+    parts = [Part()]
+    for number, written in enumerate(LINE_END.split(text), 1):
+        line = written.strip().lstrip("\ufeff")  # Files that were joined keep their marks.
+        if begin := BEGIN.match(line):
+            parts.append(Part(begin[1].strip()))
+        elif END.match(line):
+            parts.append(Part())
+        elif not line:
+            parts[-1].sentences.append([])
+        elif not line.startswith("#") or "\t" in line:  # A word may be a hashtag.
+            parts[-1].sentences[-1].append(Line(number, line))
+    for part in parts:
+        part.sentences = [lines for lines in part.sentences if lines]
+    return [part for part in parts if part.sentences]
+
+
+def _document(name: str, part: Part, file: SourceFile, bundle: Bundle) -> SourceDocument:
+    sentences = conll2012_sentences.sentences(file.name, part.sentences, bundle)
+    document = assemble(name, file.name, SOURCE, sentences)
+    syntax = document.syntax or Syntax(SOURCE)
+    cells = brackets.cells_of(sentence.brackets for sentence in sentences)
+    chains = brackets.chains(file.name, cells, syntax.tokens, bundle)
+    document.chains = [chains]
+    if part.title[0]:  # A scorer pairs the documents of two files by this line.
+        document.metadata[HEADER_KEY] = part.header
+    if len(sentences) == 1 and not syntax.constituents:
+        mentions = [span for entity in chains.entities for span in entity]
+        syntax.sentences = _found_sentences(document.text, syntax, mentions)
+    return document
+
+
+def _found_sentences(text: str, syntax: Syntax, mentions: list[Span]) -> list[Span]:
+    """For a file with no blank lines: the segmenter's, where they cut no word and no mention."""
+    end_before = {after.begin: before.end for before, after in pairwise(syntax.tokens)}
+    begins = [
+        begin
+        for begin, _ in segmenter.sentences(text)
+        if begin in end_before and not any(first < begin < last for first, last in mentions)
+    ]
+    return list(zip([0, *begins], [*(end_before[at] for at in begins), len(text)], strict=True))
+
+
+FORMAT = Format("CoNLL-2012 (.conll)", _recognises, _read)
