@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 from django.db import transaction
 from django.db.models import Max, Min
 
-from agreement import span_tallies
+from agreement import kinds
 from agreement.models import QueueEntry, Tally
 from agreement.tallies import GOLD, Circumstances, Patterns, reading_of, second_pass
 from annotation import fingerprints, tiebreak, voting
@@ -63,6 +63,7 @@ class Recounter:
     def __init__(self, project: Project) -> None:
         self.project = project
         self.tie_breaks = project.round(Round.Kind.TIE_BREAK)
+        self._kinds = kinds.in_scheme(project.scheme)
         self._rounds = dict(project.rounds.values_list("pk", "kind"))
         self._models = set(
             project.members.filter(kind=Member.Kind.MODEL).values_list("pk", flat=True)
@@ -99,8 +100,9 @@ class Recounter:
             "gold": len(findings.gold),
             "gold_readings": Counter(map(self._reading, findings.gold.values())),
         }
-        if self.project.scheme.span_fields:
-            counts["spans"] = span_tallies.of_document(document, self._by_rater(layers, findings))
+        if self._kinds:
+            raters = {item: self._raters(item, layers, findings) for item in overlaps}
+            counts["marked"] = {k.field.name: k.tally(document, raters) for k in self._kinds}
         with unhurried_commits():
             self._write(document, {"counts": counts, "items": items}, findings)
 
@@ -178,16 +180,14 @@ class Recounter:
                 patterns.add("models", item, circumstances, first + _pairs(models[item]) + gold)
         return patterns
 
-    def _by_rater(self, layers: Layers, findings: Findings) -> dict[int, dict[int, Values]]:
-        judged: dict[int, dict[int, Values]] = defaultdict(dict)
-        for name in (Round.Kind.MAIN, Round.Kind.REPEAT, MODELS):
-            for item, judgments in layers[name].items():
-                for member, values in _pairs(judgments):
-                    rater = second_pass(member) if name == Round.Kind.REPEAT else member
-                    judged[item][rater] = self._values(values)
-        for item in layers[MODELS].keys() & findings.gold.keys():
-            judged[item][GOLD] = self._values(findings.gold[item])
-        return judged
+    def _raters(self, item: int, layers: Layers, findings: Findings) -> kinds.Raters:
+        people, again, models = (
+            {member: self._values(text) for member, text in _pairs(layers[name].get(item, ()))}
+            for name in (Round.Kind.MAIN, Round.Kind.REPEAT, MODELS)
+        )
+        second_passes = {second_pass(member): values for member, values in again.items()}
+        gold = {GOLD: self._values(findings.gold[item])} if item in findings.gold else {}
+        return kinds.Raters(people, second_passes, models, gold)
 
     def _basis_of(self, judged: Sequence[Judged]) -> str:
         return self._basis(tuple(_pairs(judged)))

@@ -6,7 +6,7 @@ from functools import cached_property
 from typing import Any
 from urllib.parse import urlencode
 
-from agreement import charts, findings
+from agreement import charts, findings, kinds
 from agreement.models import Snapshot
 from agreement.wording import ANY, main_alpha
 from annotation.models import Member
@@ -57,10 +57,14 @@ class Dashboard:
             for person in people
         ]
 
-    def span_tables(self) -> list[Any]:
-        from agreement.reports import spans  # brings NumPy
-
-        return list(spans.tables(self.scheme, [self.group, *(() if self.genre else self.genres)]))
+    def panels(self, viewer: Member) -> list[Content]:
+        """One for each field that marks the text."""
+        groups = [self.group, *(() if self.genre else self.genres)]
+        return [
+            {"field": kind.field, "template": kind.template, "aside": kind.aside}
+            | kind.panel(groups, viewer, self.pair)
+            for kind in kinds.in_scheme(self.scheme)
+        ]
 
     def overview(self) -> list[Content]:
         return [

@@ -10,8 +10,9 @@ from typing import TYPE_CHECKING, NamedTuple
 from django.db import models, transaction
 
 from annotation import changes, fingerprints, projects, tiebreak, voting
+from annotation.errors import Refused
 from annotation.models import Gold, Item, Judgment, Project, Round
-from annotation.schemes import Values
+from annotation.schemes import Scheme, Values
 from annotation.stored import StoredValues
 
 if TYPE_CHECKING:
@@ -68,6 +69,12 @@ class Plan:
     fits: "dict[str, Fit]"
 
 
+def methods_for(scheme: Scheme) -> list[Method]:
+    """The models choose among categories, so a scheme without any has only the votes."""
+    has_categories = any(field.categorical for field in scheme.fields.values())
+    return [method for method in Method if method.is_vote or has_categories]
+
+
 def method_in_use(project: Project) -> Method:
     estimated = Gold.objects.filter(item__in=Item.objects.of(project), source=Gold.Source.MODEL)
     return Method(estimated.values_list("method", flat=True).first() or project.vote)
@@ -75,6 +82,8 @@ def method_in_use(project: Project) -> Method:
 
 def plan(project: Project, method: Method, *, replace_imported: bool = False) -> Plan:
     """Work out every item's gold as it will stand after the recount. Writes nothing."""
+    if method not in methods_for(project.scheme):
+        raise Refused(f"{method.label} chooses among categories, and this scheme has none.")
     items = Item.objects.of(project)
     stored = Gold.objects.filter(item__in=items).values_list(
         "item", StoredValues.AS_TEXT, "source", "method", "basis"

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from itertools import combinations
 
-from agreement import figures, measures, span_figures
+from agreement import figures, kinds, measures
 from agreement.figure import Figure, figure_from
 from agreement.study import Study
 from agreement.tallies import GOLD, second_pass
@@ -49,9 +49,7 @@ def _compared(group: str, study: Study, pairs: list[tuple[int, int]]) -> Iterato
                 if result.n:
                     names = [study.annotators[column].name for column in chosen]
                     yield figure_from(group, field.name, names, result)
-    for spans in study.scheme.span_fields:
-        items = span_figures.items_of(study, spans)
-        for pair in (pair for pair in pairs if set(pair) <= columns.keys()):
-            raters = (study.annotators[columns[rater]] for rater in pair)
-            if (found := span_figures.of_pair(group, spans, items, *raters))["items"]:
-                yield found["f1"]
+    raters = {annotator.id: annotator for annotator in study.annotators}
+    present = [(raters[one], raters[other]) for one, other in pairs if {one, other} <= set(raters)]
+    for kind in kinds.in_scheme(study.scheme):
+        yield from kind.compare(group, study, present)

@@ -10,13 +10,12 @@ import numpy as np
 from django.db import transaction
 from django.utils import timezone
 
-from agreement import diagnosis, figures, side_studies, span_figures
+from agreement import diagnosis, figures, kinds, side_studies
 from agreement.measures import MISSING, Ratings
 from agreement.models import Snapshot
 from agreement.study import Study
 from annotation.models import Project
 from annotation.schemes import Field
-from annotation.schemes.kinds import SpansField
 
 Content = dict[str, Any]
 
@@ -62,9 +61,8 @@ def left_out(study: Study, ratings: Ratings) -> dict[str, int]:
 
 
 def _ranked_documents(study: Study) -> list[Content]:
-    if isinstance(headline := study.scheme.headline, SpansField):
-        return span_figures.documents(study, headline)
-    return diagnosis.documents(study, headline)
+    kind = kinds.of(headline := study.scheme.headline)
+    return kind.documents(study) if kind else diagnosis.documents(study, headline)
 
 
 def _signature(name: str, study: Study) -> str:
@@ -92,9 +90,7 @@ def _group(name: str, whole: Study, drop_problems: bool) -> Content:
             | {"left_out": left_out(whole, whole.ratings(field))}
             for field, ratings in figures.labelled_fields(study).items()
         },
-        "spans": {
-            each.name: span_figures.of_field(name, whole, each) for each in whole.scheme.span_fields
-        },
+        "marked": {k.field.name: k.summarize(name, whole) for k in kinds.in_scheme(whole.scheme)},
         "marks": diagnosis.marks(whole),
         "gold_labels": _gold_labels(whole),
     }

@@ -28,7 +28,7 @@ def items_of(study: Study, field: SpansField) -> list[Marked]:
     return [
         Marked(index, tokens, {int(r): [*map(Mark._make, marks)] for r, marks in raters.items()})
         for index, document in enumerate(study.documents)
-        for tokens, raters in document.counts.get("spans", {}).get(field.name, ())
+        for tokens, raters in document.marked(field)
     ]
 
 

@@ -1,4 +1,4 @@
-"""The form in which a document's spans are kept in its tally, under `spans` and the field's name.
+"""The form in which a document's spans are kept in its tally.
 
 Unitizing alpha cannot be summed over documents, so the spans themselves are kept. Each judged item
 is `[tokens, {rater: [mark, ...]}]`, with raters as in `agreement.tallies`.
@@ -24,21 +24,20 @@ class Mark(NamedTuple):
 
 
 def of_document(
-    document: ProjectDocument, judged: Mapping[int, Mapping[int, Values]]
-) -> dict[str, list[Any]]:
+    document: ProjectDocument, field: SpansField, judged: Mapping[int, Mapping[int, Values]]
+) -> list[Any]:
     """`judged` has each item's values by rater. Who marked a problem is left out of that item."""
     scheme, text = document.project.scheme, document.version.text
-    found: dict[str, list[Any]] = {field.name: [] for field in scheme.span_fields}
+    found = []
     for item in document.items.current().order_by("number"):
         raters = {r: v for r, v in judged.get(item.pk, {}).items() if not scheme.marks_problem(v)}
-        words = marking.words_of(item, text) if raters else []
-        for field in scheme.span_fields if words else ():
+        if raters and (words := marking.words_of(item, text)):
             marks = {
                 rater: list(_marks(field, values[field.name], words))
                 for rater, values in raters.items()
                 if field.name in values
             }
-            found[field.name].append([len(words), marks])
+            found.append([len(words), marks])
     return found
 
 

@@ -30,6 +30,10 @@ class CountedDocument:
     counts: dict[str, Any]
     items: Sequence[Sequence[int]] = ()
 
+    def marked(self, field: Field) -> Any:
+        """The tally of a field that marks the text, in the form that its kind gave it."""
+        return self.counts.get("marked", {}).get(field.name, ())
+
 
 @dataclass(frozen=True)
 class Annotator:

@@ -3,7 +3,9 @@
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 
+from agreement import kinds
 from agreement.figure import Figure
+from agreement.wording import MEASURES
 from annotation.schemes import Field, Scheme
 
 
@@ -19,19 +21,40 @@ class FieldTable:
     fields: list[Field]
     rows: list[Row]
 
+    @property
+    def headings(self) -> list[str]:
+        """A column says so if it holds another measure than kappa."""
+        return [
+            f"{field.label}, {MEASURES[kind.measure]}" if (kind := kinds.of(field)) else field.label
+            for field in self.fields
+        ]
+
 
 def pair_name(figure: Figure) -> str:
     return ":".join(figure["annotators"])
+
+
+def columns(scheme: Scheme) -> dict[str, str]:
+    """The measure that stands for each field."""
+    marking = {kind.field.name: kind.measure for kind in kinds.in_scheme(scheme)}
+    return {field.name: "cohen_kappa" for field in scheme.measured} | marking
+
+
+def title(scheme: Scheme) -> str:
+    """What the cells of such a table are."""
+    return MEASURES[next(iter(columns(scheme).values()), "cohen_kappa")]
 
 
 def by_field(
     scheme: Scheme, figures: Iterable[Figure], row_name: Callable[[Figure], str] = pair_name
 ) -> FieldTable:
     """A row's n is that of the headline field, or of its first field if it has no such figure."""
+    shown = columns(scheme)
     found: dict[str, dict[str, Figure]] = {}
     for figure in figures:
-        found.setdefault(row_name(figure), {})[figure["field"]] = figure
-    measured = [*scheme.measured, *scheme.span_fields]
+        if shown.get(figure["field"]) == figure["measure"]:
+            found.setdefault(row_name(figure), {})[figure["field"]] = figure
+    measured = [scheme.fields[name] for name in shown]
     fields = [each for each in measured if any(each.name in row for row in found.values())]
     rows = [
         Row(

@@ -12,10 +12,21 @@ MEASURES = {
     "cohen_kappa": "Cohen’s κ",
     "cohen_kappa_linear": "Linearly weighted κ",
     "krippendorff_alpha_ordinal": "Ordinal α",
+    "span_f1": "span F1",
+    "mention_f1": "Mention F1",
+    "muc": "MUC",
+    "b_cubed": "B³",
+    "ceaf_m": "CEAF-m",
+    "ceaf_e": "CEAF-e",
+    "lea": "LEA",
+    "blanc": "BLANC",
+    "conll_f1": "CoNLL F1",
+    "krippendorff_alpha_masi": "α (MASI)",
 }
 REASONS = {
     "no_pairable_items": "No items in common",
     "no_units": "Nothing was marked",
+    "no_links": "Undefined: no links to count",
     "one_category": "Undefined: only one label was used",
 }
 CAUSES = {

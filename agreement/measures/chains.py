@@ -1,14 +1,16 @@
-"""Compare two raters' coreference chains: MUC, B-cubed, CEAF, LEA and BLANC."""
+"""Compare raters' coreference chains: MUC, B-cubed, CEAF, LEA, BLANC, and alpha with MASI."""
 
-from collections.abc import Callable, Hashable, Iterable
+from collections.abc import Callable, Hashable, Iterable, Sequence
 from dataclasses import dataclass
+from itertools import combinations
 from math import fsum
-from typing import Self, TypeAlias
+from typing import NamedTuple, Self, TypeAlias
 
 import numpy as np
 
 from agreement.measures.arrays import Floats, Integers, cross_sum, ranks, sum_by
 from agreement.measures.scores import CoreferenceScores, CoreferenceTerms, ScoreTerms
+from agreement.measures.sets import SIMILARITIES
 
 Chains: TypeAlias = Iterable[Iterable[Hashable]]
 
@@ -37,6 +39,36 @@ def coreference_terms(key: Chains, response: Chains) -> CoreferenceTerms:
         coreference_links=overlaps.both_ways(_coreference_links),
         non_coreference_links=overlaps.both_ways(_non_coreference_links),
     )
+
+
+class MasiTerms(NamedTuple):
+    """The sums behind alpha with MASI. They add up over documents."""
+
+    units: int
+    labels: int
+    empty_labels: int
+    disagreement: float  # n Do
+    similarity: float  # Σ n_c n_k (1 - d(c, k)) over the labels that are not empty
+
+
+def masi_terms(raters: Sequence[Sequence[Sequence[Hashable]]]) -> MasiTerms:
+    """The terms of one document, from the chains of two raters or more. Passonneau 2006, LREC.
+
+    A unit is a mention that anyone marked. A rater's label for it is the set of all mentions in
+    its chain, itself included, or the empty set if they did not mark it.
+    """
+    units = len({mention for chains in raters for chain in chains for mention in chain})
+    sizes = [len(chain) for chains in raters for chain in chains]
+    disagreement, similarity = 0.0, float(sum(size**2 for size in sizes))
+    for one, other in combinations(raters, 2):
+        met = _Overlaps.of(one, other)
+        own, their = met.key_sizes[met.key], met.response_sizes[met.response]
+        masi = SIMILARITIES["masi"](*np.array([met.shared, own, their], dtype=np.float64))
+        either = int(met.key_mentions + met.response_sizes.sum() - met.shared.sum())
+        disagreement += 2 * (either - fsum(met.shared * masi)) / (len(raters) - 1)
+        similarity += 2 * fsum(own * their * masi)
+    labels = units * len(raters)
+    return MasiTerms(units, labels, labels - sum(sizes), disagreement, similarity)
 
 
 @dataclass(frozen=True, eq=False)

@@ -42,7 +42,7 @@ class Agreement:
     low: float | None = None
     high: float | None = None
     interval: Literal["bootstrap", "formula"] | None = None
-    reason: Literal["one_category", "no_pairable_items"] | None = None
+    reason: Literal["one_category", "no_pairable_items", "no_units", "no_links"] | None = None
     se: float | None = None
     se_null: float | None = None
     per_category: tuple[float | None, ...] | None = None

@@ -4,7 +4,9 @@ from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from statistics import fmean
 
-from agreement import tables
+from django.utils.text import capfirst
+
+from agreement import kinds, tables
 from agreement.figure import Figure
 from agreement.reports.document import Table, percent
 from agreement.reports.report import Content, Report, figures_in
@@ -91,8 +93,8 @@ def pair_by_group(report: Report) -> Table | None:
 def consistency(report: Report) -> Table:
     """Table 4 of the 2014 paper."""
     caption = (
-        "Consistency on the repeated documents: Cohen’s κ between annotators, and of each "
-        "with themselves. 1 is the first pass and 2 the second."
+        f"Consistency on the repeated documents: {tables.title(report.project.scheme)} between "
+        "annotators, and of each with themselves. 1 is the first pass and 2 the second."
     )
     table = _by_field(report, report.content["repeat"])
     return _kappas(report, "consistency", caption, "Passes", table)
@@ -100,7 +102,8 @@ def consistency(report: Report) -> Table:
 
 def models(report: Report) -> Table:
     table = _by_field(report, report.content["models"])
-    caption = "Cohen’s κ of each model with gold and with each annotator."
+    measure = tables.title(report.project.scheme)
+    caption = f"{capfirst(measure)} of each model with gold and with each annotator."
     return _kappas(report, "models", caption, "Model and reference", table)
 
 
@@ -136,9 +139,9 @@ def _kappas(
     ]
     if table.fields:
         counted = scheme.headline if scheme.headline in table.fields else table.fields[0]
-        things = "span" if counted in scheme.span_fields else scheme.unit
+        things = kind.counted if (kind := kinds.of(counted)) else scheme.unit
         caption += f" n is the number of {things}s compared on “{counted.label}”."
-    head = [first, "n", *(f.label + ", span F1" * (f in scheme.span_fields) for f in table.fields)]
+    head = [first, "n", *table.headings]
     return Table(name, caption + _dashes(rows), head, rows, foot)
 
 

@@ -1,7 +1,10 @@
 """The methods paragraph. A sentence appears only where it is true of this report."""
 
 from collections.abc import Iterator, Sequence
+from typing import Any
 
+from agreement.figure import Figure
+from agreement.kinds import Kind
 from agreement.measures.intervals import MIN_DOCUMENTS, RESAMPLES
 from agreement.reports.report import Report, figures_in
 from agreement.wording import CAUSES
@@ -17,6 +20,8 @@ COEFFICIENTS = {
     "krippendorff_alpha_ordinal": "for ratings, ordinal α (Krippendorff, 2004)",
 }
 REFERENCES = {
+    "Bagga and Baldwin, 1998": "Bagga, A., and Baldwin, B. (1998). Algorithms for scoring "
+    "coreference chains. In Proceedings of the LREC Workshop on Linguistic Coreference, 563–566.",
     "Cohen, 1960": "Cohen, J. (1960). A coefficient of agreement for nominal scales. "
     "Educational and Psychological Measurement, 20(1), 37–46.",
     "Cohen, 1968": "Cohen, J. (1968). Weighted kappa: Nominal scale agreement with provision for "
@@ -31,11 +36,25 @@ REFERENCES = {
     "371–386.",
     "Krippendorff, 2004": "Krippendorff, K. (2004). Content Analysis: An Introduction to Its "
     "Methodology (2nd ed.). Sage.",
+    "Luo, 2005": "Luo, X. (2005). On coreference resolution performance metrics. In Proceedings "
+    "of HLT-EMNLP, 25–32.",
+    "Luo et al., 2014": "Luo, X., Pradhan, S., Recasens, M., and Hovy, E. (2014). An extension of "
+    "BLANC to system mentions. In Proceedings of ACL (Short Papers), 24–29.",
+    "Moosavi and Strube, 2016": "Moosavi, N. S., and Strube, M. (2016). Which coreference "
+    "evaluation metric do you trust? A proposal for a link-based entity aware metric. In "
+    "Proceedings of ACL, 632–642.",
+    "Passonneau, 2006": "Passonneau, R. (2006). Measuring agreement on set-valued items (MASI) "
+    "for semantic and pragmatic annotation. In Proceedings of LREC, 831–836.",
+    "Pradhan et al., 2014": "Pradhan, S., Luo, X., Recasens, M., Hovy, E., Ng, V., and Strube, M. "
+    "(2014). Scoring coreference partitions of predicted mentions: A reference implementation. "
+    "In Proceedings of ACL (Short Papers), 30–35.",
+    "Vilain et al., 1995": "Vilain, M., Burger, J., Aberdeen, J., Connolly, D., and Hirschman, L. "
+    "(1995). A model-theoretic coreference scoring scheme. In Proceedings of MUC-6, 45–52.",
 }
 
 
 def paragraph(report: Report) -> str:
-    parts = (_material, _exclusions, _categories, _coefficients, _spans, _intervals, _beside)
+    parts = (_material, _exclusions, _categories, _coefficients, _marked, _intervals, _beside)
     return " ".join(sentence for part in parts for sentence in part(report))
 
 
@@ -77,7 +96,8 @@ def _exclusions(report: Report) -> Iterator[str]:
             f"A {scheme.unit} on which an annotator marked a segmentation problem was left out "
             f"for {whom}."
         )
-    yield "A required field that was left empty or undecided counts as missing."
+    if scheme.measured:
+        yield "A required field that was left empty or undecided counts as missing."
     detail = report.whole["fields"].get(scheme.headline.name)
     if detail and (causes := causes_in_words(detail["left_out"])):
         short = _counted(sum(detail["left_out"].values()), f"judged {scheme.unit}")
@@ -104,26 +124,21 @@ def _coefficients(report: Report) -> Iterator[str]:
         yield f"No {unit} has two labels yet, so there is no agreement to report."
 
 
-def _spans(report: Report) -> Iterator[str]:
-    if not any(
-        figure["n"] for each in report.whole["spans"].values() for figure in each["figures"]
-    ):
-        return
-    yield (
-        "Two spans match if both their ends do. For each pair we report the share of each "
-        "annotator’s spans that the other matched, span F1, and for labelled spans Cohen’s κ "
-        "(Cohen, 1960) over the matches alone."
-    )
-    yield (
-        "Unitizing α (Krippendorff, 2004) runs over tokens, after merging one annotator’s "
-        f"overlapping spans of a label; the {report.project.scheme.unit}s with the usual number of "
-        "judgments are laid end to end, and the k-th judgment of each is rater k."
-    )
+def _marked(report: Report) -> Iterator[str]:
+    beside = [*report.content["repeat"], *report.content["models"]]
+    for kind in report.kinds:
+        own = [figure for figure in beside if figure["field"] == kind.field.name]
+        if any(figure["n"] for figure in [*_on_whole(report, kind), *own]):
+            yield from kind.methods(report.whole, report.project.scheme.unit)
+
+
+def _on_whole(report: Report, kind: Kind[Any]) -> list[Figure]:
+    return [*kind.figures(report.whole), *kind.gold_figures(report.whole)]
 
 
 def _intervals(report: Report) -> Iterator[str]:
-    on_spans = [figure for each in report.whole["spans"].values() for figure in each["figures"]]
-    methods = {figure["interval"] for figure in [*report.overall, *on_spans]}  # no others have any
+    marked = [figure for kind in report.kinds for figure in _on_whole(report, kind)]
+    methods = {figure["interval"] for figure in [*report.overall, *marked]}  # no others have any
     units = f"{report.project.scheme.unit}s"
     if "bootstrap" in methods:
         yield (

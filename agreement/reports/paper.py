@@ -2,7 +2,7 @@
 
 from django.utils import timezone
 
-from agreement.reports import coefficients, distributions, methods, ratings, spans
+from agreement.reports import coefficients, distributions, methods, ratings
 from agreement.reports.document import Document
 from agreement.reports.report import Report
 
@@ -19,7 +19,7 @@ def compose(report: Report) -> Document:
         return Document(title, subtitle, "No labels have been submitted yet.")
     paragraph = methods.paragraph(report)
     tables = [*(make(report) for make in TABLES)]
-    tables += spans.tables(report.project.scheme, report.content["groups"])
+    tables += [table for kind in report.kinds for table in kind.tables(report.content["groups"])]
     tables += ratings.tables(report.analyses)
     charts = [*distributions.labels(report), *distributions.marks(report)]
     return Document(

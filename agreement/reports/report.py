@@ -6,6 +6,7 @@ from typing import Any
 
 from agreement import snapshots
 from agreement.figure import Figure
+from agreement.kinds import Kind, in_scheme
 from agreement.ratings import catalogue
 from agreement.ratings.analysis import Analysis
 from annotation.errors import Refused
@@ -36,13 +37,16 @@ class Report:
         return (self.by or "group").capitalize()
 
     @property
+    def kinds(self) -> list[Kind[Any]]:
+        return in_scheme(self.project.scheme)
+
+    @property
     def figures(self) -> list[Figure]:
-        main = [figure for group in self.content["groups"] for figure in figures_in(group)]
         groups = self.content["groups"]
-        spans = [
-            f for group in groups for field in group["spans"].values() for f in field["figures"]
-        ]
-        return [*main, *spans, *self.content["repeat"], *self.content["models"]]
+        main = [figure for group in groups for figure in figures_in(group)]
+        marked = [f for group in groups for kind in self.kinds for f in kind.figures(group)]
+        gold = [figure for kind in self.kinds for figure in kind.gold_figures(self.whole)]
+        return [*main, *marked, *gold, *self.content["repeat"], *self.content["models"]]
 
     @property
     def overall(self) -> list[Figure]:

@@ -5,22 +5,20 @@ from typing import Any
 
 from agreement.reports.document import Table, percent
 from agreement.wording import coefficient
-from annotation.schemes import Scheme
 from annotation.schemes.kinds import SpansField
 
 Content = dict[str, Any]
 
 
-def tables(scheme: Scheme, groups: Sequence[Content]) -> Iterator[Table]:
-    """The first group is the whole, and any others are its parts."""
-    for field in scheme.span_fields:
-        pairs = [pair for pair in groups[0]["spans"][field.name]["pairs"] if pair["items"]]
-        if pairs:
-            yield _matches(field, pairs)
-            yield _unitizing(field, groups)
-        if pairs and field.classifier:
-            yield _kappas(field, pairs)
-            yield from _confusions(field, max(pairs, key=lambda pair: pair["matched"]))
+def tables(field: SpansField, summaries: Sequence[tuple[str, Content]]) -> Iterator[Table]:
+    """The first summary is of the whole, and any others are of its parts."""
+    pairs = [pair for pair in summaries[0][1]["pairs"] if pair["items"]]
+    if pairs:
+        yield _matches(field, pairs)
+        yield _unitizing(field, summaries)
+    if pairs and field.classifier:
+        yield _kappas(field, pairs)
+        yield from _confusions(field, max(pairs, key=lambda pair: pair["matched"]))
 
 
 def _matches(field: SpansField, pairs: Sequence[Content]) -> Table:
@@ -75,8 +73,8 @@ def _confusions(field: SpansField, pair: Content) -> Iterator[Table]:
             yield Table(f"{field.name}-confusion-{number}", caption, [one, *labels], rows)
 
 
-def _unitizing(field: SpansField, groups: Sequence[Content]) -> Table:
-    figures = [(group["name"], group["spans"][field.name]["unitizing"]) for group in groups]
+def _unitizing(field: SpansField, summaries: Sequence[tuple[str, Content]]) -> Table:
+    figures = [(name, summary["unitizing"]) for name, summary in summaries]
     rows = [
         [name, f"{each['n']:,}", coefficient(each["value"])] for name, each in figures if each["n"]
     ]

@@ -38,7 +38,7 @@ def choose(request: HttpRequest, member: Member) -> HttpResponse:
     in_use = gold.method_in_use(project)
     context = {
         "tab": "assignment",
-        "methods": [(method.value, method.label, why) for method, why in EXPLANATIONS.items()],
+        "methods": [(m.value, m.label, EXPLANATIONS[m]) for m in gold.methods_for(project.scheme)],
         "in_use": in_use,
         "method": in_use,
         "has_imported": blind.gold_for(member).filter(source=Gold.Source.IMPORT).exists(),

@@ -6,7 +6,8 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 
 from accounts.http import posted
-from agreement import tables
+from agreement import kinds, tables
+from agreement.figure import Figure
 from agreement.forms import ModelLabelsForm, RepeatForm, TieBreakForm
 from annotation import model_labels, repeats, tiebreak
 from annotation.access import for_roles
@@ -48,6 +49,7 @@ def repeat(request: HttpRequest, member: Member) -> HttpResponse:
         "ticked": chosen or {row["id"] for row in ranked[:PROPOSED] if row["observed"] < 1},
         "submitted": round.passages.filter(batches__submitted_at__isnull=False).count(),
         "table": tables.by_field(project.scheme, _from_snapshot(project, "repeat")),
+        "measure": tables.title(project.scheme),
     }
     return render(request, "agreement/repeat.html", context)
 
@@ -71,21 +73,22 @@ def models(request: HttpRequest, member: Member) -> HttpResponse:
                 request, f"{name} has {count:,} labels. Its scores follow in a moment."
             )
             return redirect("models", project.slug)
-    people = _from_snapshot(project, "groups")[:1]
-    kappas = [
-        figure
-        for group in people
-        for field in group["fields"].values()
-        for figure in field["figures"]
-        if figure["measure"] == "cohen_kappa" and figure["n"]
-    ]
     context = {
         "tab": "assignment",
         "form": form,
         "table": tables.by_field(project.scheme, _from_snapshot(project, "models")),
-        "people": tables.by_field(project.scheme, kappas),
+        "people": tables.by_field(project.scheme, _between_people(project)),
+        "measure": tables.title(project.scheme),
     }
     return render(request, "agreement/models.html", context)
+
+
+def _between_people(project: Project) -> list[Figure]:
+    figures = []
+    for whole in _from_snapshot(project, "groups")[:1]:
+        figures += [figure for field in whole["fields"].values() for figure in field["figures"]]
+        figures += [f for kind in kinds.in_scheme(project.scheme) for f in kind.figures(whole)]
+    return [figure for figure in figures if figure["n"]]
 
 
 def _from_snapshot(project: Project, key: str) -> list[Any]:
