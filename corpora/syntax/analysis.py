@@ -32,12 +32,21 @@ class Analysis:
     def __init__(self, syntax: Syntax, text: str) -> None:
         self._syntax, self._text = syntax, text
 
+    @property
+    def has_tags(self) -> bool:
+        return any(part_of_speech(token) != "X" for token in self._syntax.tokens)
+
     def parts_of_speech(self) -> list[Word]:
         return [Word(t.begin, t.end, part_of_speech(t), t.tag) for t in self._syntax.tokens]
 
     def subjects(self) -> list[Span]:
-        has_relations = any(token.relation for token in self._syntax.tokens)
-        return self._tidied((self._dependencies if has_relations else self._trees).subjects())
+        return self._tidied((self._dependencies if self._has_relations else self._trees).subjects())
+
+    def predications(self) -> list[tuple[Span, Span]]:
+        """Each subject with the noun phrase that a copula or a small clause says of it."""
+        if self._has_relations:
+            return sorted(self._dependencies.predications())
+        return sorted(self._trees.predications(self._text))
 
     def noun_phrases(self) -> list[Span]:
         """The largest span for each head."""
@@ -46,6 +55,10 @@ class Analysis:
 
     def constituents(self) -> list[Constituent]:
         return self._syntax.constituents or self._dependencies.constituents()
+
+    @cached_property
+    def _has_relations(self) -> bool:
+        return any(token.relation for token in self._syntax.tokens)
 
     @cached_property
     def _dependencies(self) -> Dependencies:

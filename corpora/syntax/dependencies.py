@@ -17,6 +17,8 @@ ARGUMENTS = {"nsubj", "nsubjpass", "obj", "dobj", "iobj", "dative", "obl", "pobj
 INSIDE_A_NAME_OR_NUMBER = {"compound", "flat", "fixed", "goeswith", "nummod", "det", "quantmod"}
 OUTSIDE_A_NOUN_PHRASE = SUBJECTS | {"cop", "aux", "mark", "expl", "parataxis", "discourse"}
 OF_A_PREDICATE = {"advcl", "advmod", "obl", "vocative", "dislocated", "ccomp"}
+OBJECTS = {"obj", "dobj"}
+COMPLEMENTS = {"attr", "oprd", "xcomp"}
 CATEGORIES = {"VERB": "VP", "AUX": "VP", "ADJ": "ADJP", "ADV": "ADVP", "ADP": "PP"}
 
 
@@ -54,6 +56,14 @@ class Dependencies:
             if joined and self.relations[word] != "conj":
                 yield self._span(word, [each for each in modifiers if each < joined[0]])
 
+    def predications(self) -> Iterator[tuple[Span, Span]]:
+        for word in self.top_down:
+            if self._is_attribute(word) and (subject := self._said_of(word)) is not None:
+                yield (
+                    self._span(subject, self._modifiers(subject)),
+                    self._span(word, self._modifiers(word)),
+                )
+
     def constituents(self) -> list[Constituent]:
         """One phrase for each head, so flatter than a treebank's: a clause has no VP inside."""
         labels = dict.fromkeys(self.noun_phrases(), "NP")
@@ -76,6 +86,25 @@ class Dependencies:
         if self.pos[word] in ("NOUN", "PROPN", "PRON", "NUM"):
             return self.relations[word] not in INSIDE_A_NAME_OR_NUMBER
         return self.pos[word] in ("ADJ", "DET", "SYM") and self.relations[word] in ARGUMENTS
+
+    def _is_attribute(self, word: int) -> bool:
+        return (
+            self.pos[word] in ("NOUN", "PROPN", "PRON", "NUM")
+            and (self.relations[word] in COMPLEMENTS or self._is_predicate(word))
+            and not any(map(self._is_preposition, self.children[word]))
+        )
+
+    def _said_of(self, attribute: int) -> int | None:
+        """An object comes first: in "Ann calls Bo a fool", the fool is Bo."""
+        word: int | None = attribute
+        while word is not None:
+            for wanted in (OBJECTS, SUBJECTS):
+                for child in self.children[word]:
+                    if self.relations[child] in wanted:
+                        return child
+            shares_a_subject = self.relations[word] in {*COMPLEMENTS, "conj"}
+            word = self.tokens[word].head if shares_a_subject else None
+        return None
 
     def _is_preposition(self, word: int) -> bool:
         """The possessive 's has the same relation, but belongs to its noun phrase."""

@@ -1,5 +1,6 @@
 """Subjects and noun phrases in Penn Treebank trees."""
 
+import re
 from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Iterator
@@ -10,6 +11,12 @@ from corpora.formats.sources import Constituent, Syntax
 Span = tuple[int, int]
 
 NOMINAL = {"NP", "WHNP"}
+CLAUSAL = {"VP", "S", "SQ", "SINV"}
+COPULA = re.compile(
+    r"(?:be|been|being|am|is|are|was|were|['’](?:s|m|re)|became|becom(?:es?|ing)"
+    r"|(?:remain|seem|stay|appear)(?:s|ed|ing)?)\b",
+    re.IGNORECASE,
+)
 
 
 class Trees:
@@ -31,6 +38,30 @@ class Trees:
         nominal = (phrase for phrase in self.phrases if phrase.category in NOMINAL)
         largest = [(each.begin, each.end) for each in nominal if not self._heads_its_parent(each)]
         return largest + self.possessives
+
+    def predications(self, text: str) -> Iterator[tuple[Span, Span]]:
+        for phrase in self.phrases:
+            is_attribute = _is_argument(phrase) and self._is_attribute(phrase, text)
+            if is_attribute and (subject := self._said_of(phrase)):
+                yield (subject.begin, subject.end), (phrase.begin, phrase.end)
+
+    def _is_attribute(self, phrase: Constituent, text: str) -> bool:
+        """Without a function tag, it follows a copula or ends a clause that has no verb."""
+        if phrase.functions or phrase.parent is None:
+            return "PRD" in phrase.functions
+        parent, siblings = self.phrases[phrase.parent], self.children[phrase.parent]
+        if parent.category == "VP":
+            return bool(COPULA.match(text, parent.begin))
+        return parent.category == "S" and all(each.category == "NP" for each in siblings)
+
+    def _said_of(self, phrase: Constituent) -> Constituent | None:
+        """The nearest noun phrase to the left, in this clause or one that lends it a subject."""
+        while phrase.parent is not None and self.phrases[phrase.parent].category in CLAUSAL:
+            for sibling in reversed(self.children[phrase.parent]):
+                if sibling.end <= phrase.begin and _is_argument(sibling):
+                    return sibling
+            phrase = self.phrases[phrase.parent]
+        return None
 
     def _placed_as_subjects(self) -> Iterator[Constituent]:
         for index, clause in enumerate(self.phrases):
@@ -57,3 +88,7 @@ class Trees:
         places = self.conjunctions
         has_conjunction = bisect_left(places, left.end) < bisect_left(places, right.begin)
         return right.category in NOMINAL and (has_conjunction or left.category == "CONJP")
+
+
+def _is_argument(phrase: Constituent) -> bool:
+    return phrase.label.startswith("NP") and not {"TMP", "ADV", "VOC"} & set(phrase.functions)
