@@ -15,6 +15,7 @@ from annotation.views import (
     search,
     texts,
     training,
+    warnings,
 )
 
 in_project = [
@@ -35,6 +36,7 @@ in_project = [
     path("lift-blindness/", people.lift_blindness, name="lift-blindness"),
     path("work/", labelling.work, name="work"),
     path("batches/<int:pk>/", labelling.batch, name="batch"),
+    path("batches/<int:pk>/warnings/", warnings.of_batch, name="warnings"),
     path("batches/<int:pk>/reopen/", people.reopen, name="reopen"),
     path("batches/<int:pk>/reassign/", people.reassign, name="reassign"),
     path("assignment/", assigning.overview, name="assignment"),

@@ -57,6 +57,7 @@ def of(batch: Batch) -> dict[str, Any]:
         "guideline": project.guideline.version,
         "lines": _shown_lines(batch),
         "words": _words(document, document.items.current().filter(judgments__batch=batch)),
+        "has_chains": bool(marking.chains_fields(project.scheme)),
         "submitted": batch.state == Batch.State.SUBMITTED,
         "training": document.for_training,
         "judgments": {
@@ -96,9 +97,13 @@ def _shown_lines(batch: Batch) -> list[dict[str, Any]]:
 
 
 def _words(document: ProjectDocument, items: Iterable[Item]) -> dict[int, list[dict[str, Any]]]:
-    if not document.project.scheme.marking_fields:
+    scheme = document.project.scheme
+    if not scheme.marking_fields:
         return {}
-    words = {item.pk: marking.words_of(item, document.version.text) for item in items}
+    if marking.chains_fields(scheme):
+        words = marking.words_for_chains(document, items)
+    else:
+        words = {item.pk: marking.words_of(item, document.version.text) for item in items}
     suggestions = marking.suggestions(document)
     for word in chain.from_iterable(words.values()):
         if word["begin"] in suggestions:

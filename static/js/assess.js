@@ -1,7 +1,8 @@
 // What a scheme makes of a judgment's values. This mirrors annotation/schemes/scheme.py, so that
 // the page never waits for the server; a test holds both to the same answers.
 
-const UNSET = { flag: false, text: "", pick: null };
+export const NO_CHAINS = { mentions: [], appositives: [], names: [], skipped: [], dismissed: [] };
+const UNSET = { flag: false, text: "", pick: null, chains: NO_CHAINS };
 const unset = (field) => (field.kind in UNSET ? UNSET[field.kind] : []);
 
 export const isSet = (value) => (Array.isArray(value) ? value.length > 0 : Boolean(value));
@@ -63,8 +64,19 @@ function take(scheme, field, given, values) {
       if (values[name]?.includes(rule.replaces)) return rule.why;
     } else if (String((values[name] ??= [rule.value])) !== rule.value) return rule.why;
   }
+  if (field.kind === "chains" && values[name]) return flawOfChains(values[name]);
   const single = field.options && !field.multiple && !field.readings;
   return single && values[name]?.length > 1 ? `${field.label} takes one value.` : null;
+}
+
+function flawOfChains({ mentions, appositives }) {
+  const quote = ({ text }) => `“${[...text].slice(0, 60).join("")}”`;
+  const groups = (records, key) => [...Map.groupBy(records, key).values()];
+  const twice = groups(mentions, ({ begin, end }) => `${begin}-${end}`).find((same) => same.length > 1);
+  if (twice) return `${quote(twice[0])} belongs to two entities.`;
+  const isFlawed = (parts) => parts.length < 2 || parts.filter(({ role }) => role === "head").length !== 1;
+  const flawed = groups(appositives, ({ group }) => group).find(isFlawed);
+  return flawed ? `The appositive with ${quote(flawed[0])} needs one head and an attribute.` : null;
 }
 
 function derive(scheme, field, values) {

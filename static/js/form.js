@@ -9,10 +9,16 @@ import { derived } from "./widgets/derived.js";
 import { flag } from "./widgets/flag.js";
 import { pick } from "./widgets/pick.js";
 import { scale } from "./widgets/scale.js";
-import { spans } from "./widgets/spans.js";
 import { text } from "./widgets/text.js";
 
-const WIDGETS = { choice, derived, flag, pick, scale, spans, text };
+const WIDGETS = { choice, derived, flag, pick, scale, text };
+const LARGE_WIDGETS = ["chains", "spans"];
+
+/** Fetch the large widgets that a scheme needs, or with no scheme all of them. */
+export function loadWidgets(scheme) {
+  const needed = LARGE_WIDGETS.filter((kind) => !scheme || scheme.fields.some((field) => field.kind === kind));
+  return Promise.all(needed.map(async (kind) => Object.assign(WIDGETS, await import(`./widgets/${kind}.js`))));
+}
 
 export class Form {
   #keys = new Map();
@@ -26,7 +32,7 @@ export class Form {
     const asked = scheme.fields.filter((field) => field.asked);
     this.#widgets = asked.map((field) => Object.assign(WIDGETS[field.kind](field, this), { field }));
     const elements = (test) => this.#widgets.filter(({ field }) => test(field)).map((w) => w.element);
-    const isMain = (field) => (field.required || field.attributes) && !isAboutProblem(scheme, field);
+    const isMain = (field) => (field.required || LARGE_WIDGETS.includes(field.kind)) && !isAboutProblem(scheme, field);
     this.lastQuestion = asked.findLast((field) => isMain(field) && field.kind !== "derived");
     root.append(
       el("div", { class: "presets" }, scheme.presets.map((preset) => this.#preset(preset))),
@@ -36,7 +42,7 @@ export class Form {
     );
   }
 
-  /** `words` are the item's tokens, which only spans need. */
+  /** `words` are the item's tokens, which spans and chains need. */
   show(item, values, words = []) {
     // Resetting comes first, because a text that is being typed saves itself as it is left.
     this.#widgets.forEach((widget) => widget.reset?.());
@@ -70,6 +76,12 @@ export class Form {
   conclude() {
     const open = this.#widgets.filter(({ field }) => this.assessment.unanswered.includes(field));
     return this.root.disabled || open.every((widget) => widget.conclude?.() ?? true);
+  }
+
+  /** Hand the guideline's warnings about this item to the widgets that show them. */
+  warn(warnings, unchecked) {
+    const own = warnings.filter(({ item }) => item === this.item);
+    this.#widgets.forEach((widget) => widget.warn?.(own, unchecked));
   }
 
   has(key) {

@@ -2,7 +2,7 @@
 
 import { byId, pageData } from "./dom.js";
 import { showFeedback } from "./feedback.js";
-import { Form } from "./form.js";
+import { Form, loadWidgets } from "./form.js";
 import { isTyping, keyOf } from "./keys.js";
 import { outbox } from "./outbox.js";
 import { TextView } from "./text-view.js";
@@ -10,8 +10,14 @@ import { Worksheet } from "./worksheet.js";
 
 const POSITION = `clausewise:${outbox.user}:position`;
 const COMMENT_PAUSE_MS = 400;
+const SPOKEN_LENGTH = 2000;
 
-const sheet = new Worksheet(pageData("sheet"));
+const data = pageData("sheet");
+const checksUrl = byId("before-submitting")?.dataset.warnings;
+const [checks] = await Promise.all([checksUrl && import("./chains/review.js"), loadWidgets(data.scheme)]);
+
+const sheet = new Worksheet(data);
+const review = checks && new checks.Review(sheet, checksUrl, showWarnings);
 const view = new TextView(byId("text"), sheet, (item) => item !== current && goTo(item));
 const form = new Form(byId("form"), sheet.scheme, sheet.numbers, (values, finished) => {
   change({ values });
@@ -29,7 +35,7 @@ function goTo(item) {
   current = item;
   view.moveTo(item, form.stages);
   const { number, text } = sheet.lines.find((line) => line.item === item);
-  byId("spoken").textContent = `${number}. ${text}`;
+  byId("spoken").textContent = `${number}. ${text.slice(0, SPOKEN_LENGTH)}`;
   showCurrent();
   try {
     localStorage.setItem(POSITION, `${sheet.batch}:${item}`);
@@ -44,7 +50,12 @@ function showCurrent() {
   form.show(current, judgment.values, sheet.words[current]);
   comment.value = judgment.comment;
   if (sheet.training) showFeedback(byId("feedback"), judgment);
+  showWarnings();
   showProgress();
+}
+
+function showWarnings() {
+  if (review?.unchecked) form.warn(review.warnings, review.unchecked);
 }
 
 function showProgress() {
@@ -115,11 +126,12 @@ function clear() {
   showCurrent();
 }
 
-function submitBatch() {
+async function submitBatch() {
   document.activeElement.blur(); // a text that is being typed saves itself
   saveComment();
   if (sheet.unfinished.size) return goTo(firstUnfinished());
   if (sheet.submission || sheet.submitted) return;
+  if (review && !(await review.confirm())) return;
   sheet.submit();
   localStorage.removeItem(POSITION);
   showCurrent();

@@ -4,10 +4,16 @@ import { fieldNamed, marksProblem } from "./assess.js";
 import { el } from "./dom.js";
 
 export function show(field, value) {
+  if (field.kind === "chains") return value ? countEntities(value) : "";
   if (field.attributes) return value ? `${value.length || "none"} marked` : "";
   if (!field.options) return value === true ? "yes" : String(value || "");
   const chosen = field.options.filter((option) => value?.includes(option.name));
   return chosen.map((option) => option.label).join(" + ");
+}
+
+function countEntities({ mentions }) {
+  const { size } = new Set(mentions.map((mention) => mention.entity));
+  return `${size || "no"} ${size === 1 ? "entity" : "entities"}`;
 }
 
 export function summarize(scheme, values) {

@@ -55,6 +55,8 @@ export class TextView {
 
   /** `stages` take the place of the item's words, so that spans are marked in the text itself. */
   moveTo(item, stages) {
+    // An item may be many screens long, and an undo within it must not scroll to its start.
+    if (stages.length && this.#current[0] === this.#rows.get(item)) return;
     this.#rows.get(item).querySelector(".words").append(...stages);
     this.#setApart(item);
     for (const row of this.#current) row.removeAttribute("aria-current");

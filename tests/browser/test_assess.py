@@ -28,10 +28,26 @@ def possible_values(field):
         place, names = {"begin": 0, "end": 2, "text": "We"}, [a.name for a in field.attributes]
         labels = product(*map(possible_values, field.attributes))
         return [[], *([place | dict(zip(names, each, strict=True))] for each in labels)]
+    if field.kind == "chains":
+        return [field.clean(value) for value in sound_and_flawed_chains()]
     if isinstance(field, ChoiceField):
         names = sorted(field.by_name)
         return [list(chosen) for size in range(4) for chosen in combinations(names, size)]
     return {"flag": [False, True], "text": ["", "a reason"], "pick": [None, 7]}[field.kind]
+
+
+def sound_and_flawed_chains():
+    first, second = (
+        {"begin": 0, "end": 70, "text": "😀" * 70},
+        {"begin": 71, "end": 73, "text": "we"},
+    )
+    one, other = first | {"entity": 1}, second | {"entity": 1}
+    mentions = [[], [one, other], [one, other, first | {"entity": 2}]]
+    roles = [(), ("head",), *product(["head", "attribute"], repeat=2)]
+    for marked, given in product(mentions, roles):
+        parts = zip([first, second], given, strict=False)
+        appositives = [place | {"group": 1, "role": role} for place, role in parts]
+        yield {"mentions": marked, "appositives": appositives}
 
 
 def every_feature_combination(scheme):

@@ -1,0 +1,30 @@
+from dataclasses import asdict
+
+from django.http import HttpRequest, HttpResponse, JsonResponse
+from django.shortcuts import get_object_or_404
+
+from annotation import blind
+from annotation.access import for_roles
+from annotation.coreference import checks
+from annotation.marking import chains_fields
+from annotation.models import Member, Role
+from corpora import documents
+
+
+@for_roles(Role.ANNOTATOR)
+def of_batch(request: HttpRequest, member: Member, pk: int) -> HttpResponse:
+    """What the guideline says against the annotator's own chains, as they are saved."""
+    batch = get_object_or_404(member.batches.select_related("passage__document__version"), pk=pk)
+    version, fields = batch.passage.document.version, chains_fields(member.project.scheme)
+    syntax = documents.syntax_of(version) if fields else None
+    warnings, unchecked = [], []
+    for judgment in blind.judgments_for(member).filter(batch=batch, item__retired_at=None):
+        for field in fields:
+            value = judgment.values.get(field.name) or field.unset()
+            review = checks.review(value, version.text, syntax)
+            about = {"item": judgment.item_id, "field": field.name}
+            warnings += [asdict(warning) | about for warning in review.warnings]
+            unchecked = [
+                {"section": each.section, "title": each.title} for each in review.unchecked
+            ]
+    return JsonResponse({"warnings": warnings, "unchecked": unchecked})

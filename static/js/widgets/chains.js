@@ -1,0 +1,244 @@
+// The chains editor on the page: its keys and buttons, the text, and the lists beside it.
+
+import { NO_CHAINS } from "../assess.js";
+import { Editor } from "../chains/editor.js";
+import { Chooser, EntityList, WarningList } from "../chains/lists.js";
+import { bandsOf, Prose } from "../chains/prose.js";
+import { ranked } from "../chains/ranking.js";
+import { inOrder, samePlace, Words } from "../chains/words.js";
+import { el } from "../dom.js";
+import { keycap, keyOf } from "../keys.js";
+
+const PROMPTS = {
+  resize: "← → move the start, with Shift the end; or click. Enter keeps it.",
+  appose: "Go to the other part and press Enter, or click it.",
+  merge: "Choose the entity to merge with, below or in the text.",
+};
+const STEPS = { ArrowDown: 1, ArrowUp: -1, "]": 1, "[": -1 };
+
+export const chains = (field, form) => new Chains(field, form);
+
+class Chains {
+  #warnings = [];
+  #visited;
+  #acting = false;
+
+  constructor(field, form) {
+    Object.assign(this, { field, form });
+    const acting = (action) => (...given) => this.#act(() => action(...given), { scroll: false });
+    this.prose = new Prose({
+      onDrag: acting((first, last) => this.editor.goTo(this.editor.words.between(first, last))),
+      onPick: acting((first, last, event) => this.#pick(first, last, event)),
+    });
+    this.chooser = new Chooser({
+      onQuery: () => this.#draw(),
+      onChoose: (target) => this.#act(() => form.root.disabled || this.editor.choose(target)),
+      onShow: ({ mentions }) => this.#act(() => this.editor.goTo(mentions[0])),
+    });
+    this.entityList = new EntityList(acting((id) => (this.editor.chosen = this.editor.chosen === id ? undefined : id)));
+    this.warningList = new WarningList({
+      onVisit: (warning) => this.#act(() => this.#visit(warning)),
+      onDismiss: acting((warning) => this.editor.dismiss(warning)),
+    });
+    this.commands = this.#commands();
+    this.quote = el("p", { class: "quote", dir: "auto" });
+    this.status = el("p", { class: "status" });
+    this.name = el("input", { "aria-label": "Name of the entity", maxlength: 200, hidden: true });
+    this.name.addEventListener("keydown", (event) => this.#onNameKey(event));
+    this.name.addEventListener("blur", () => (this.name.hidden = true));
+    /** A page may move this into its own text. */
+    this.stage = el("div", { class: "stage", "data-field": field.name }, this.prose.element);
+    this.element = el(
+      "div",
+      { class: "chains" },
+      this.stage,
+      el("div", { class: "at-cursor", "aria-live": "polite" }, this.quote, this.status, this.name),
+      el("div", { class: "options" }, this.commands.map((command) => command.button)),
+      ...[this.chooser, this.entityList, this.warningList].map((part) => part.element),
+    );
+  }
+
+  update() {
+    if (this.#acting) return;
+    const { words, values } = this.form;
+    const value = values[this.field.name] ?? NO_CHAINS;
+    const [earlier, isNew] = [this.editor?.cursor, this.editor?.words.list !== words];
+    if (!words.length) return;
+    if (isNew) {
+      this.editor = new Editor(new Words(words), value, (changed) => this.form.enter({ [this.field.name]: changed }));
+      this.prose.show(this.editor.words);
+      this.#warnings = [];
+    } else if (value !== this.editor.value) this.editor.follow(value);
+    this.#draw();
+    if (this.editor.cursor !== earlier) this.prose.reveal(this.editor.cursor);
+  }
+
+  /** Show the server's warnings about this item. */
+  warn(warnings, unchecked) {
+    this.#warnings = warnings.filter(({ field }) => field === this.field.name).sort(inOrder);
+    this.warningList.open(unchecked);
+    if (this.editor) this.#draw();
+  }
+
+  /** Moving on with nothing marked says that there is nothing to mark. */
+  conclude() {
+    this.form.enter({ [this.field.name]: NO_CHAINS });
+    return true;
+  }
+
+  /** Keys that go to the editor before the page sees them. Returns whether this was one. */
+  intercept(event) {
+    const key = event.key.length > 1 || event.key === " " ? event.key : keyOf(event);
+    const pressesButton = ["Enter", " "].includes(key) && event.target.matches("a, button, summary");
+    if (!this.editor || pressesButton || this.form.has(key) || event.key === "?") return false;
+    const action = this.#movement(key, event) ?? this.#change(key);
+    if (action) this.#act(action);
+    return Boolean(action);
+  }
+
+  #commands() {
+    const isMarked = ({ here }) => here.mention || here.part;
+    const commands = [
+      ["n", "New entity", () => true, (editor) => editor.start()],
+      [" ", "Skip", () => true, (editor) => editor.skip()],
+      ["a", "Appositive", () => true, (editor) => editor.begin("appose")],
+      ["h", "Head", ({ here }) => here.part?.role === "attribute", (editor) => editor.makeHead()],
+      ["b", "Boundaries", () => true, (editor) => editor.begin("resize")],
+      ["r", "Rename", ({ lit }) => lit, () => this.#askName()],
+      ["m", "Merge", ({ entity }) => entity, (editor) => editor.begin("merge")],
+      ["x", "Split here", ({ entity, here }) => entity && entity.mentions[0] !== here.mention, (editor) => editor.split()],
+      ["Delete", "Remove", isMarked, (editor) => editor.remove()],
+    ];
+    return commands.map(([key, label, applies, action]) => {
+      const isPossible = () => !this.editor.pending && applies(this.editor);
+      // Pressing the key of a pending command again ends it.
+      const ends = () => key === { resize: "b", appose: "a", merge: "m" }[this.editor.pending?.name];
+      const run = () => (ends() ? this.editor.finish() : isPossible() && action(this.editor));
+      const button = this.form.button({ label }, () => this.#act(run));
+      button.prepend(/^\w$/.test(key) ? keycap(key) : el("kbd", {}, key === " " ? "Space" : "Del"));
+      return { key, run, button, isEnabled: () => ends() || isPossible() };
+    });
+  }
+
+  #movement(key, { shiftKey }) {
+    const { editor } = this;
+    const { stops, undecided } = editor.reading;
+    const forward = () => (getComputedStyle(this.prose.element.firstChild).direction === "rtl" ? -1 : 1);
+    if (key in STEPS) return () => editor.step(stops, STEPS[key]);
+    if (key === "Enter" && editor.pending) return () => editor.finish();
+    // With nothing else left to decide, Enter is the page's "next".
+    const isLeft = undecided.some((stop) => !samePlace(stop, editor.cursor));
+    return {
+      Enter: isLeft && !this.form.root.disabled ? () => editor.step(undecided, 1, { around: true }) : undefined,
+      ArrowRight: () => editor.stepWord(forward(), shiftKey),
+      ArrowLeft: () => editor.stepWord(-forward(), shiftKey),
+      Backspace: () => editor.back(),
+      Escape: editor.pending || editor.chosen !== undefined ? () => editor.cancel() : undefined,
+      Home: () => editor.goTo(stops[0] ?? editor.words.between(0, 0)),
+      End: () => editor.goTo(editor.reading.frontier),
+      j: () => editor.step(editor.lit?.mentions ?? [], 1, { around: true }),
+      k: () => editor.step(editor.lit?.mentions ?? [], -1, { around: true }),
+      w: () => this.#visit(this.#nextWarning()),
+    }[key];
+  }
+
+  #change(key) {
+    if (this.form.root.disabled) return undefined;
+    if (/^[1-9]$/.test(key)) return () => this.chooser.choose(key - 1, (target) => this.editor.choose(target));
+    if (key === "e") return () => this.chooser.input.focus();
+    if (key === "d") return () => this.#warningHere() && this.editor.dismiss(this.#warningHere());
+    return this.commands.find((command) => command.key === key)?.run;
+  }
+
+  /** A click takes the innermost phrase, and each further click the one around it. */
+  #pick(first, last, { shiftKey }) {
+    const { editor } = this;
+    const pending = editor.pending?.name;
+    document.activeElement.blur();
+    const around = editor.around(first);
+    if (first !== last) editor.goTo(editor.words.between(first, last));
+    else if (pending === "resize") {
+      const [start, end] = editor.words.range(editor.cursor);
+      editor.goTo(editor.words.between(first, first - start < end - first ? end : start));
+    } else if (pending === "merge" || (shiftKey && !pending && !this.form.root.disabled)) {
+      const place = around.find((each) => each.mention) ?? around[0];
+      if (!samePlace(place, editor.cursor)) editor.choose(editor.reading.entityAt(place) ?? { mentions: [place] });
+      return;
+    } else if (pending) editor.goTo(around.findLast((each) => each.begin >= editor.pending.place.end || each.end <= editor.pending.place.begin));
+    else editor.goTo(around[(around.findIndex((each) => samePlace(each, editor.cursor)) + 1) % around.length]);
+    if (pending) editor.finish();
+  }
+
+  #askName() {
+    Object.assign(this.name, { hidden: false, value: this.editor.lit.name.slice(0, 200).toWellFormed() });
+    this.name.focus();
+    this.name.select();
+  }
+
+  #onNameKey(event) {
+    if (event.key !== "Enter" || event.isComposing) return;
+    event.preventDefault();
+    this.name.blur();
+    this.#act(() => this.editor.rename(this.name.value.trim()));
+  }
+
+  #openWarnings() {
+    const { dismissed } = this.editor.value;
+    return this.#warnings.filter((warning) => !dismissed.some((each) => each.check === warning.check && samePlace(each, warning)));
+  }
+
+  #warningHere() {
+    const here = this.#openWarnings().filter((warning) => samePlace(warning, this.editor.cursor));
+    return here.find((warning) => warning.check === this.#visited) ?? here[0];
+  }
+
+  #nextWarning() {
+    const [open, here] = [this.#openWarnings(), this.#warningHere()];
+    const isVisited = here && here.check === this.#visited;
+    return (isVisited ? open[open.indexOf(here) + 1] : open.find((each) => inOrder(each, this.editor.cursor) >= 0)) ?? open[0];
+  }
+
+  #visit(warning) {
+    this.#visited = warning?.check;
+    this.editor.goTo(warning && this.editor.words.place(warning.begin, warning.end));
+  }
+
+  /** Run a command and draw once. */
+  #act(action, { scroll = true } = {}) {
+    const before = this.editor.cursor;
+    this.editor.notice = "";
+    this.#acting = true;
+    try {
+      action();
+    } finally {
+      this.#acting = false;
+    }
+    this.#draw();
+    if (scroll && this.editor.cursor !== before) this.prose.reveal(this.editor.cursor);
+  }
+
+  #draw() {
+    const { reading, cursor, pending, lit, chosen } = this.editor;
+    const warnings = this.#openWarnings();
+    this.prose.draw(bandsOf(reading, { cursor, held: pending?.place, lit, warnings }));
+    const isMerging = pending?.name === "merge";
+    const targets = pending && !isMerging ? [] : ranked(reading, pending?.place ?? cursor, this.chooser.query, { entitiesOnly: isMerging });
+    this.chooser.draw(targets.sort((a, b) => (chosen !== undefined && b.id === chosen) - (chosen !== undefined && a.id === chosen)));
+    this.entityList.draw(reading.entities, lit);
+    this.warningList.draw(warnings, this.#warningHere());
+    for (const { button, isEnabled } of this.commands) button.disabled = !isEnabled();
+    this.quote.textContent = cursor.text;
+    this.status.textContent = this.editor.notice || (pending ? `${PROMPTS[pending.name]} Esc cancels.` : this.#describe());
+    this.status.classList.toggle("asks", Boolean(pending));
+  }
+
+  #describe() {
+    const { here, entity, reading, words } = this.editor;
+    const state = [
+      entity && `Mention ${entity.mentions.indexOf(here.mention) + 1} of ${entity.mentions.length} in ${entity.tag}`,
+      here.part && `Appositive ${here.part.role}`,
+    ].filter(Boolean).join(" · ");
+    const left = words.offered.length ? `${reading.undecided.length || "none"} left to decide` : "choose words with ← → and Shift, or drag";
+    return `${state || (here.skipped ? "Skipped" : here.offered ? "Offered" : "Not marked")} · ${left}`;
+  }
+}
