@@ -1,12 +1,12 @@
 """One item's judgments side by side, as an adjudicator sees them."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
-from agreement import alignment
-from annotation import blind, fingerprints, rulings, voting
+from agreement import alignment, chain_text, differences
+from annotation import blind, fingerprints, rulings, spans, voting
 from annotation.errors import Refused
 from annotation.models import Gold, Item, Judgment, Member
 from annotation.schemes import Field, Scheme, Values
@@ -58,10 +58,46 @@ class Comparison:
 
     @property
     def differs_beside_spans(self) -> bool:
-        others = [
-            field for field in self.scheme.fields.values() if field not in self.scheme.span_fields
+        return self._differs_beside(self.scheme.span_fields)
+
+    @property
+    def differs_beside_chains(self) -> bool:
+        return self._differs_beside(self.scheme.chain_fields)
+
+    @property
+    def compares_chains(self) -> bool:
+        return bool(self.scheme.chain_fields) and len(self.labelled) > 1
+
+    @property
+    def text(self) -> str:
+        return self.item.document.version.text
+
+    @cached_property
+    def standing(self) -> Values:
+        """Where a reading of chains starts from: the gold, or else what all annotators share."""
+        if self.gold:
+            return dict(self.gold.values)
+        return {
+            field.name: differences.shared(
+                self.text, [each.values.get(field.name) or field.unset() for each in self.labelled]
+            )
+            for field in self.scheme.chain_fields
+            if self.labelled
+        }
+
+    def in_text(self, values: Values) -> list[dict[str, Any]]:
+        """For each field of chains, the item's text with these chains in it."""
+        parts = spans.of(self.item)
+        whole = parts[0][0], parts[-1][1]
+        return [
+            {
+                "label": field.label,
+                "summary": field.show(value),
+                "pieces": chain_text.pieces(self.text, whole, chain_text.brackets_of(value)),
+            }
+            for field in self.scheme.chain_fields
+            for value in [values.get(field.name) or field.unset()]
         ]
-        return len({str([each.values.get(f.name) for f in others]) for each in self.labelled}) > 1
 
     def lanes(self) -> list[dict[str, Any]]:
         """The candidates as `span-lanes.js` draws them."""
@@ -74,13 +110,12 @@ class Comparison:
 
     def readings(self, choice: Mapping[str, Any]) -> list[Values]:
         """What an adjudicator's choice comes to: `accept`, `combine`, `ambiguous` or `values`."""
-        if choice["basis"] != self.basis:
-            raise Refused("The judgments changed while you were looking. Look at them again.")
+        self.check_basis(choice["basis"])
         if choice.get("accept"):
-            return [self._offered(choice["accept"])]
+            return [rulings.accepted_reading(self.reader, self.offered(choice["accept"]))]
         if choice.get("combine"):
             kept = [int(number) for number in choice["spans"] or () if number.isdecimal()]
-            rest = self._offered(choice["rest"])
+            rest = self.offered(choice["rest"])
             values = alignment.with_spans(self.scheme, rest, self.candidates, kept)
             return [rulings.whole_reading(self.item, self.reader, values)]
         if choice.get("ambiguous"):
@@ -106,11 +141,19 @@ class Comparison:
             and any(values.get(field.name) for values in columns)
         ]
 
-    def _offered(self, pk: int) -> Values:
+    def check_basis(self, basis: str) -> None:
+        if basis != self.basis:
+            raise Refused("The judgments changed while you were looking. Look at them again.")
+
+    def offered(self, pk: int) -> Values:
         for judgment in self.judgments:
             if judgment.pk == pk:
                 return dict(judgment.values)
         raise Refused(f"Judgment {pk} has no vote on this item.")
+
+    def _differs_beside(self, fields: Sequence[Field]) -> bool:
+        others = [field for field in self.scheme.fields.values() if field not in fields]
+        return len({str([each.values.get(f.name) for f in others]) for each in self.labelled}) > 1
 
     def _show(self, field: Field, values: Values) -> str:
         value = values.get(field.name)

@@ -47,6 +47,22 @@ class RulingForm(PlainForm):
     undo = forms.BooleanField(required=False)
 
 
+class StepForm(PlainForm):
+    """One of `option`, `side`, `back`, `again` and `finish` says what was done."""
+
+    revision = forms.IntegerField(min_value=0, max_value=2**31 - 1)
+    basis = forms.CharField(max_length=16)
+    version = forms.IntegerField()
+    question = forms.CharField(required=False)
+    option = forms.CharField(required=False)
+    side = forms.IntegerField(required=False)
+    back = forms.BooleanField(required=False)
+    again = forms.BooleanField(required=False)
+    finish = forms.BooleanField(required=False)
+    rest = forms.IntegerField(required=False)
+    reason = forms.CharField(required=False, max_length=MAX_LENGTH)
+
+
 class TieBreakForm(PlainForm):
     is_on = forms.BooleanField(required=False, label="Send ties to a third annotator")
     deciding = forms.MultipleChoiceField(

@@ -1,4 +1,4 @@
-"""Apart from frozen reports and frequency tables, all here can be computed again from judgments."""
+"""Tallies, queue entries and snapshots can be computed again from judgments. The rest cannot."""
 
 from django.db import models
 
@@ -31,6 +31,19 @@ class QueueEntry(models.Model):
     split = models.TextField(blank=True)
     vote = models.CharField(max_length=10, choices=Vote)
     basis = models.CharField(max_length=16)
+
+
+class DraftRuling(models.Model):
+    """The answers so far on the differences in an item's chains. Adjudicators share them."""
+
+    item = models.OneToOneField(Item, models.CASCADE, related_name="+")
+    # What each step answered: a question's key → an option's. See `agreement.differences`.
+    steps = models.JSONField(default=list)
+    version = models.PositiveIntegerField(default=0)
+    # Who took the last step, when, and the fingerprint of the judgments that they saw.
+    author = models.ForeignKey(Member, models.SET_NULL, null=True, related_name="+")
+    changed_at = models.DateTimeField(null=True)
+    basis = models.CharField(max_length=16, blank=True)
 
 
 class Snapshot(models.Model):

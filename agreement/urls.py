@@ -2,7 +2,16 @@
 
 from django.urls import path
 
-from agreement.views import adjudication, dashboard, diagnosis, gold, ratings, reports, rounds
+from agreement.views import (
+    adjudication,
+    dashboard,
+    diagnosis,
+    differences,
+    gold,
+    ratings,
+    reports,
+    rounds,
+)
 
 urlpatterns = [
     path("dashboard/", dashboard.dashboard, name="dashboard"),
@@ -23,4 +32,6 @@ urlpatterns = [
     path("queue/", adjudication.queue, name="queue"),
     path("items/<int:pk>/", adjudication.item, name="item"),
     path("items/<int:pk>/ruling/", adjudication.rule, name="rule"),
+    path("items/<int:pk>/differences/", differences.page, name="differences"),
+    path("items/<int:pk>/differences/step/", differences.step, name="difference-step"),
 ]

@@ -10,6 +10,8 @@ from annotation.models import Gold, Item, Judgment, Member
 from corpora.models import Document
 
 LIST_REACH = 90
+# In a list, a longer item, such as a whole document, is shown by its first words.
+LONGEST_LISTED = 1200
 
 
 @dataclass
@@ -22,6 +24,7 @@ class Excerpt:
     marked: list[tuple[str, str]]
     judgments: list[Judgment] = field(default_factory=list)
     gold: Gold | None = None
+    differences: int = 0  # in chains; only the adjudicator's queue counts them
 
 
 def around(
@@ -46,14 +49,22 @@ def around(
     return Excerpt(item, _reflowed(before), words, _reflowed(after), marked)
 
 
+def listed(item: Item, text: str | None = None) -> Excerpt:
+    """The item as a list shows it."""
+    text = item.document.version.text if text is None else text
+    if item.end - item.begin <= LONGEST_LISTED:
+        return around(item, LIST_REACH, text)
+    first = " ".join(text[item.begin : item.begin + 2 * LIST_REACH].split())
+    opening = re.sub(r"\s\S{0,30}$", "", first)
+    return Excerpt(item, "", opening, " …", [("", opening)])
+
+
 def with_labels(reader: Member, item_ids: Sequence[int]) -> list[Excerpt]:
     """Excerpts in the order given, each with the labels that the reader may see."""
     items = Item.objects.select_related("document").in_bulk(item_ids)
     versions = {item.document.version_id for item in items.values()}
     texts = dict(Document.objects.filter(pk__in=versions).values_list("pk", "text"))
-    excerpts = {
-        pk: around(items[pk], LIST_REACH, texts[items[pk].document.version_id]) for pk in item_ids
-    }
+    excerpts = {pk: listed(items[pk], texts[items[pk].document.version_id]) for pk in item_ids}
     judgments = blind.judgments_for(reader).submitted().filter(item__in=item_ids)
     for judgment in judgments.select_related("member", "round").order_by("round", "member__name"):
         excerpts[judgment.item_id].judgments.append(judgment)

@@ -31,9 +31,22 @@ def own_reading(item: Item, author: Member, entered: Values, reason: str) -> Val
     return values
 
 
+def accepted_reading(author: Member, judged: Values) -> Values:
+    """An annotator's values as gold: valid chains, without what they skipped or dismissed."""
+    values = dict(judged)
+    for field in author.project.scheme.chain_fields:
+        if chains := values.get(field.name):
+            if flaw := field.flaw(chains):
+                raise Refused(f"This reading cannot be gold as it stands. {flaw}")
+            values[field.name] = field.winner([chains], needed=1)
+    return values
+
+
 def distinct_readings(author: Member, judgments: Iterable[Values]) -> list[Values]:
     """The readings to keep when an item is truly ambiguous."""
     scheme = author.project.scheme
+    if scheme.chain_fields:
+        raise Refused("Gold is one set of chains, so several readings cannot be kept.")
     readings: list[Values] = []
     for values in judgments:
         new = all(voting.split_fields(scheme, [values, kept]) for kept in readings)

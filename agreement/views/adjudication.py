@@ -5,6 +5,7 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
 from django.views.decorators.http import require_POST
 
+from agreement import draft_rulings
 from agreement.comparison import Comparison
 from agreement.forms import QueueForm, RulingForm
 from agreement.queue import STATUSES
@@ -31,7 +32,7 @@ def queue(request: HttpRequest, member: Member) -> HttpResponse:
         "split_field": member.project.scheme.fields.get(chosen.field),
         "statuses": [(name, status.label, counts[name]) for name, status in STATUSES.items()],
         "page": page,
-        "excerpts": excerpts.with_labels(member, list(page)),
+        "excerpts": _listed(member, list(page)),
         "just_ruled": _just_ruled(request, member),
     }
     return render(request, "agreement/queue.html", context)
@@ -39,9 +40,10 @@ def queue(request: HttpRequest, member: Member) -> HttpResponse:
 
 @for_roles(*REVIEWERS)
 def item(request: HttpRequest, member: Member, pk: int) -> HttpResponse:
-    shown = _visible_item(member, pk)
+    shown = visible_item(member, pk)
     chosen = QueueForm(member, request.GET).queue()
     comparison = Comparison(shown, member)
+    has_chains = bool(member.project.scheme.chain_fields)
     context = {
         "tab": "queue",
         "item": shown,
@@ -52,7 +54,9 @@ def item(request: HttpRequest, member: Member, pk: int) -> HttpResponse:
         "previous": chosen.before(shown),
         "next": chosen.after(shown),
         "just_ruled": _just_ruled(request, member),
-        "editor": worksheet.editor(shown, {}),
+        "editor": worksheet.editor(shown, comparison.standing if has_chains else {}),
+        "texts": comparison.in_text(comparison.standing) if has_chains else None,
+        "progress": draft_rulings.Progress(comparison) if comparison.compares_chains else None,
     }
     return render(request, "agreement/item.html", context)
 
@@ -60,8 +64,8 @@ def item(request: HttpRequest, member: Member, pk: int) -> HttpResponse:
 @for_roles(*REVIEWERS)
 @require_POST
 def rule(request: HttpRequest, member: Member, pk: int) -> HttpResponse:
-    ruled = _visible_item(member, pk)
-    here = _address(request, "item", member, ruled.pk)
+    ruled = visible_item(member, pk)
+    here = address(request, "item", member, ruled.pk)
     try:
         data = RulingForm(request.POST).checked()
         if data["undo"]:
@@ -77,14 +81,23 @@ def rule(request: HttpRequest, member: Member, pk: int) -> HttpResponse:
     request.session[JUST_RULED] = ruled.pk
     following = QueueForm(member, request.GET).queue().after(ruled)
     return redirect(
-        _address(request, "item", member, following)
+        address(request, "item", member, following)
         if following
-        else _address(request, "queue", member)
+        else address(request, "queue", member)
     )
 
 
-def _visible_item(member: Member, pk: int) -> Item:
+def visible_item(member: Member, pk: int) -> Item:
     return get_object_or_404(blind.items_for(member).select_related("document__version"), pk=pk)
+
+
+def _listed(member: Member, ids: list[int]) -> list[excerpts.Excerpt]:
+    listed, scheme = excerpts.with_labels(member, ids), member.project.scheme
+    if scheme.chain_fields:
+        for excerpt in listed:
+            judged = [each.values for each in Comparison(excerpt.item, member).judgments]
+            excerpt.differences = draft_rulings.count_differences(scheme, judged)
+    return listed
 
 
 def _just_ruled(request: HttpRequest, member: Member) -> Comparison | None:
@@ -93,7 +106,7 @@ def _just_ruled(request: HttpRequest, member: Member) -> Comparison | None:
     return Comparison(ruled, member) if ruled else None
 
 
-def _address(request: HttpRequest, name: str, member: Member, *args: int) -> str:
+def address(request: HttpRequest, name: str, member: Member, *args: int) -> str:
     """A page of the queue, with the filters kept."""
     path = reverse(name, args=[member.project.slug, *args])
     return f"{path}?{request.GET.urlencode()}" if request.GET else path

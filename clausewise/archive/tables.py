@@ -6,7 +6,7 @@ from typing import Any, TypeAlias
 
 from django.db import models
 
-from agreement.models import FrequencyTable, FrozenReport
+from agreement.models import DraftRuling, FrequencyTable, FrozenReport
 from annotation import models as annotation
 from corpora.models import Document, Parse, Segment
 
@@ -62,6 +62,7 @@ TABLES = (
     ArchivedTable("edits", annotation.Edit, "judgment__batch__member__project"),
     ArchivedTable("rulings", annotation.Ruling, "author__project"),
     ArchivedTable("gold", annotation.Gold, "item__document__project"),
+    ArchivedTable("draft_rulings", DraftRuling, "item__document__project"),
     ArchivedTable("frozen_reports", FrozenReport, "project"),
     ArchivedTable("frequency_tables", FrequencyTable, "project"),
 )

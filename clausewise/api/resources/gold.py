@@ -105,6 +105,7 @@ def rule(call: Call) -> dict[str, Any]:
     """Rule on items.
 
     Accept a judgment, give values of your own with a reason, or keep all readings as ambiguous.
+    Chains cannot be kept as ambiguous.
     """
 
     def rule_on(entry: bulk.Entry) -> None:

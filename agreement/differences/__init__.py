@@ -1,0 +1,10 @@
+"""From several annotators' chains to one set, by a question for each difference. No Django.
+
+`settle` always goes the whole way. Where an answer is missing it sides with one annotator, so the
+same call gives the next question, the number that remain, and the gold as it would turn out.
+"""
+
+from agreement.differences.questions import Answers, Interview, Kind, Option, Question, Verdict
+from agreement.differences.settling import settle, shared
+
+__all__ = ["Answers", "Interview", "Kind", "Option", "Question", "Verdict", "settle", "shared"]

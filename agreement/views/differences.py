@@ -1,0 +1,72 @@
+"""The page on which the differences in chains are settled one by one."""
+
+from typing import Any
+
+from django.contrib import messages
+from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.views.decorators.http import require_POST
+
+from agreement import draft_rulings
+from agreement.comparison import Comparison
+from agreement.draft_rulings import Progress
+from agreement.forms import StepForm
+from agreement.question_card import QuestionCard
+from agreement.views.adjudication import JUST_RULED, address, visible_item
+from annotation.access import REVIEWERS, for_roles
+from annotation.errors import Refused
+from annotation.models import Member
+
+
+@for_roles(*REVIEWERS)
+def page(request: HttpRequest, member: Member, pk: int) -> HttpResponse:
+    progress = _progress(member, pk)
+    comparison, question = progress.comparison, progress.question
+    names = [each.member.name for each in progress.judgments]
+    context = {
+        "tab": "queue",
+        "item": comparison.item,
+        "comparison": comparison,
+        "progress": progress,
+        "card": question and QuestionCard(question, comparison.text, names),
+        "texts": None if question else comparison.in_text(progress.outcome.chains),
+    }
+    return render(request, "agreement/differences.html", context)
+
+
+@for_roles(*REVIEWERS)
+@require_POST
+def step(request: HttpRequest, member: Member, pk: int) -> HttpResponse:
+    progress = _progress(member, pk)
+    try:
+        data = StepForm(request.POST).checked()
+        _take(progress, data)
+    except Refused as refusal:
+        messages.error(request, str(refusal))
+    else:
+        if data["finish"]:
+            request.session[JUST_RULED] = pk
+            return redirect(address(request, "item", member, pk))
+    return redirect(address(request, "differences", member, pk))
+
+
+def _take(progress: Progress, data: dict[str, Any]) -> None:
+    seen = {"version": data["version"], "basis": data["basis"]}
+    if data["finish"]:
+        said = {key: data[key] for key in ("rest", "reason", "revision")}
+        draft_rulings.rule(progress, **said, **seen)
+    elif data["back"]:
+        draft_rulings.step_back(progress, **seen)
+    elif data["again"]:
+        draft_rulings.start_again(progress, **seen)
+    elif data["side"]:
+        draft_rulings.side_with(progress, data["side"], **seen)
+    else:
+        draft_rulings.answer(progress, data["question"], data["option"], **seen)
+
+
+def _progress(member: Member, pk: int) -> Progress:
+    comparison = Comparison(visible_item(member, pk), member)
+    if not comparison.compares_chains:
+        raise Http404
+    return Progress(comparison)
