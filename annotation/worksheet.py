@@ -7,7 +7,7 @@ from typing import Any
 
 from annotation import assignment, blind, marking, spans, training
 from annotation.models import Batch, Item, ProjectDocument
-from annotation.schemes import Values
+from annotation.schemes import Scheme, Values
 from corpora.models import Segment
 
 BETWEEN_ITEMS: dict[str, Any] = {"item": None, "number": None}
@@ -57,7 +57,7 @@ def of(batch: Batch) -> dict[str, Any]:
         "guideline": project.guideline.version,
         "lines": _shown_lines(batch),
         "words": _words(document, document.items.current().filter(judgments__batch=batch)),
-        "has_chains": bool(marking.chains_fields(project.scheme)),
+        "kinds": _kinds(project.scheme),
         "submitted": batch.state == Batch.State.SUBMITTED,
         "training": document.for_training,
         "judgments": {
@@ -80,10 +80,17 @@ def editor(item: Item, values: Values) -> dict[str, Any]:
     return {
         "scheme": item.document.project.scheme.describe(),
         "numbers": dict(item.document.items.current().values_list("pk", "number")),
+        "kinds": _kinds(item.document.project.scheme),
         "item": item.pk,
         "words": _words(item.document, [item]).get(item.pk, []),
         "values": values,
     }
+
+
+def _kinds(scheme: Scheme) -> list[str]:
+    """The kinds of field whose widgets the page has to load."""
+    attributes = (each for field in scheme.span_fields for each in field.attributes)
+    return sorted({field.kind for field in chain(scheme.fields.values(), attributes)})
 
 
 def _shown_lines(batch: Batch) -> list[dict[str, Any]]:

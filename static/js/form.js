@@ -4,20 +4,12 @@ import { applies, assess, fieldNamed, holds, isAboutProblem } from "./assess.js"
 import { el } from "./dom.js";
 import { isTyping, keycap } from "./keys.js";
 import { show } from "./summary.js";
-import { choice } from "./widgets/choice.js";
-import { derived } from "./widgets/derived.js";
-import { flag } from "./widgets/flag.js";
-import { pick } from "./widgets/pick.js";
-import { scale } from "./widgets/scale.js";
-import { text } from "./widgets/text.js";
 
-const WIDGETS = { choice, derived, flag, pick, scale, text };
-const LARGE_WIDGETS = ["chains", "spans"];
+const WIDGETS = {};
 
-/** Fetch the large widgets that a scheme needs, or with no scheme all of them. */
-export function loadWidgets(scheme) {
-  const needed = LARGE_WIDGETS.filter((kind) => !scheme || scheme.fields.some((field) => field.kind === kind));
-  return Promise.all(needed.map(async (kind) => Object.assign(WIDGETS, await import(`./widgets/${kind}.js`))));
+/** Fetch the widgets for some kinds of field. A page loads only those that its scheme has. */
+export function loadWidgets(kinds = ["chains", "choice", "derived", "flag", "pick", "scale", "spans", "text"]) {
+  return Promise.all(kinds.map(async (kind) => Object.assign(WIDGETS, await import(`./widgets/${kind}.js`))));
 }
 
 export class Form {
@@ -32,7 +24,7 @@ export class Form {
     const asked = scheme.fields.filter((field) => field.asked);
     this.#widgets = asked.map((field) => Object.assign(WIDGETS[field.kind](field, this), { field }));
     const elements = (test) => this.#widgets.filter(({ field }) => test(field)).map((w) => w.element);
-    const isMain = (field) => (field.required || LARGE_WIDGETS.includes(field.kind)) && !isAboutProblem(scheme, field);
+    const isMain = (field) => (field.required || field.marks_text) && !isAboutProblem(scheme, field);
     this.lastQuestion = asked.findLast((field) => isMain(field) && field.kind !== "derived");
     root.append(
       el("div", { class: "presets" }, scheme.presets.map((preset) => this.#preset(preset))),
@@ -59,6 +51,11 @@ export class Form {
   /** Parts of the form that a page may move into its text. */
   get stages() {
     return this.#widgets.map((widget) => widget.stage).filter(Boolean);
+  }
+
+  /** How many of how many decisions are made, where one item holds many. */
+  get progress() {
+    return this.#widgets.find((widget) => widget.progress)?.progress;
   }
 
   /** A form within this one, as for the attributes of a span. */

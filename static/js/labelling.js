@@ -14,7 +14,7 @@ const SPOKEN_LENGTH = 2000;
 
 const data = pageData("sheet");
 const checksUrl = byId("before-submitting")?.dataset.warnings;
-const [checks] = await Promise.all([checksUrl && import("./chains/review.js"), loadWidgets(data.scheme)]);
+const [checks] = await Promise.all([checksUrl && import("./chains/review.js"), loadWidgets(data.kinds)]);
 
 const sheet = new Worksheet(data);
 const review = checks && new checks.Review(sheet, checksUrl, showWarnings);
@@ -59,14 +59,15 @@ function showWarnings() {
 }
 
 function showProgress() {
-  const done = sheet.items.length - sheet.unfinished.size;
+  const { length } = sheet.items;
+  const [done, total] = (length === 1 && form.progress) || [length - sheet.unfinished.size, length];
   view.mark(current, sheet.judgments[current]);
   flag.setAttribute("aria-pressed", sheet.judgments[current].flagged);
-  byId("progress").value = done / sheet.items.length;
-  byId("count").textContent = `${done}/${sheet.items.length}`;
+  byId("progress").value = done / total;
+  byId("count").textContent = `${done}/${total}`;
   submit.hidden = sheet.submitted;
   submit.disabled = Boolean(sheet.submission);
-  submit.classList.toggle("primary", !sheet.unfinished.size);
+  submit.classList.toggle("primary", done === total);
 }
 
 function change(changes) {
@@ -188,7 +189,9 @@ addEventListener("pagehide", saveComment);
 flag.addEventListener("click", toggleFlag);
 submit.addEventListener("click", submitBatch);
 byId("undo").addEventListener("click", undo);
-byId("next").addEventListener("click", advance);
+byId("next").addEventListener("click", () => {
+  if (!form.intercept({ key: "Enter", code: "Enter", target: document.body })) advance();
+});
 // After a click, keys label again and Enter means "next", so nothing may keep the focus.
 addEventListener("mousedown", (event) => {
   if (!event.target.closest("button") || event.target.closest("dialog")) return;

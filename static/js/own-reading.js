@@ -4,11 +4,11 @@ import { byId, pageData } from "./dom.js";
 import { Form, loadWidgets } from "./form.js";
 import { isTyping, keyOf } from "./keys.js";
 
-const { scheme, numbers, item, values, words } = pageData("editor");
+const { scheme, numbers, item, values, words, kinds } = pageData("editor");
 const [reason, save] = ["own-reason", "own-save"].map(byId);
 const dialog = reason.closest("dialog");
 
-await loadWidgets(scheme);
+await loadWidgets(kinds);
 const form = new Form(byId("form"), scheme, numbers, (_, finished) => {
   offer();
   if (finished) reason.focus();
@@ -21,8 +21,9 @@ function offer() {
 
 addEventListener("keydown", (event) => {
   if ((dialog && !dialog.open) || event.defaultPrevented || isTyping(event)) return;
+  if (form.intercept(event)) return event.preventDefault();
   if (event.key === "Enter" && [dialog, document.body].includes(event.target)) form.conclude() && reason.focus();
-  else if (!form.intercept(event) && !form.press(keyOf(event), event)) return;
+  else if (!form.press(keyOf(event), event)) return;
   event.preventDefault();
 });
 

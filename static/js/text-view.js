@@ -60,6 +60,9 @@ export class TextView {
     this.#rows.get(item).querySelector(".words").append(...stages);
     this.#setApart(item);
     for (const row of this.#current) row.removeAttribute("aria-current");
+    // Styling the row by :has() instead would restyle all its words whenever one changes.
+    this.#current[0]?.removeAttribute("data-stage");
+    if (stages.length) this.#rows.get(item).dataset.stage = stages.map((stage) => stage.className).join(" ");
     this.#current = [this.#rows.get(item), ...this.#laterRows(item)];
     for (const row of this.#current) row.setAttribute("aria-current", "true");
     // Scroll only when the line nears an edge, so that the text stands still while it is read.

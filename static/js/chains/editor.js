@@ -6,6 +6,8 @@ import { inOrder, keyOfPlace, overlap, samePlace } from "./words.js";
 
 // An undo that changes more places than this, as of a merge, leaves the cursor where it is.
 const LOCAL_CHANGE = 2;
+// How many characters may lie before the phrase that is proposed as an appositive's next part.
+const PART_GAP = 8;
 
 export class Editor {
   /** A command that waits for its second half: `{ name, place }`. */
@@ -136,7 +138,7 @@ export class Editor {
   begin(name) {
     const place = this.cursor;
     this.pending = { name, place };
-    if (name === "appose") this.goTo(this.reading.stops.find((stop) => stop.begin >= place.end && stop.begin < place.end + 8));
+    if (name === "appose") this.goTo(this.reading.stops.find((stop) => stop.begin >= place.end && stop.begin < place.end + PART_GAP));
   }
 
   cancel() {
@@ -147,15 +149,15 @@ export class Editor {
   /** End the pending command with the words under the cursor. */
   finish() {
     const { name, place } = this.pending;
-    if (name === "resize") this.#resize(place);
+    if (samePlace(place, this.cursor)) this.cancel();
+    else if (name === "resize") this.#resize(place);
     else if (name === "appose") this.#appose(place);
     else if (this.entity) this.choose(this.entity);
   }
 
   #resize(from) {
     const [old, now] = [this.reading.at(from), this.here];
-    if (samePlace(from, this.cursor)) this.cancel();
-    else if ((old.mention && now.mention) || (old.part && now.part)) this.notice = "These words are marked already.";
+    if ((old.mention && now.mention) || (old.part && now.part)) this.notice = "These words are marked already.";
     else this.#commit(this.#leave(edits.resize(this.value, from, this.cursor), from));
   }
 

@@ -64,6 +64,8 @@ export function appose(value, places, head, group = unused(value.appositives, "g
   return { ...value, appositives: parts.length > 1 ? [...others, ...parts] : others };
 }
 
+export const isAmong = (dismissed, warning) => dismissed.some((each) => each.check === warning.check && samePlace(each, warning));
+
 export function dismiss(value, warning) {
   return { ...value, dismissed: [...value.dismissed, { ...placed(warning), check: warning.check }] };
 }

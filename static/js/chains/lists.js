@@ -3,7 +3,7 @@
 import { el } from "../dom.js";
 import { keycap } from "../keys.js";
 
-export const SUGGESTIONS = 7;
+const SUGGESTIONS = 7;
 
 // Rows are not buttons, which a submitted batch would disable.
 const row = (attributes, ...children) => el("div", { class: "row", role: "button", ...attributes }, ...children);
@@ -14,7 +14,7 @@ const describe = ({ id, look, tag, name, mentions }) => [
   el("small", {}, id === undefined ? "skipped" : mentions.length),
 ];
 
-/** Bring a list up to date, keeping each row whose `key` is still there. */
+/** Bring a list up to date, keeping each row whose `key` is still there, and show a new current row. */
 function reconcile(list, entries, build) {
   const keys = new Set(entries.map((entry) => entry.key));
   for (const old of [...list.children]) if (!keys.has(old.key)) old.remove();
@@ -25,6 +25,10 @@ function reconcile(list, entries, build) {
     if (wanted === next) next = next.nextSibling;
     else list.insertBefore(wanted, next);
   }
+  const current = list.querySelector("[aria-current]");
+  if (!current || kept.has(current.key)) return;
+  const top = current.offsetTop - list.scrollTop;
+  if (top < 0 || top + current.offsetHeight > list.clientHeight) list.scrollTop = current.offsetTop;
 }
 
 /** The likeliest entities under the digits, and a box to find any other. */
@@ -137,8 +141,6 @@ export class WarningList {
         el("button", { type: "button", class: "quiet small", onclick: (event) => (event.stopPropagation(), this.onDismiss(warning)) }, "Dismiss"),
       ),
     );
-    const shown = this.#list.querySelector("[aria-current]");
-    if (shown) this.#list.scrollTop = shown.offsetTop;
   }
 }
 

@@ -2,6 +2,7 @@
 
 import { byId, el } from "../dom.js";
 import { outbox } from "../outbox.js";
+import { isAmong } from "./edits.js";
 import { sectionOf } from "./lists.js";
 import { samePlace } from "./words.js";
 
@@ -36,7 +37,7 @@ export class Review {
   get warnings() {
     return this.#found.warnings.filter((warning) => {
       const dismissed = this.sheet.judgments[warning.item]?.values[warning.field]?.dismissed ?? [];
-      return !dismissed.some((each) => each.check === warning.check && samePlace(each, warning));
+      return !isAmong(dismissed, warning);
     });
   }
 
@@ -44,6 +45,8 @@ export class Review {
   async confirm() {
     if (this.#onCurrent) return false;
     if (!this.#isCurrent && !outbox.trouble) {
+      clearTimeout(this.#timer);
+      this.#fetch();
       await new Promise((resolve) => setTimeout((this.#onCurrent = resolve), LONGEST_WAIT_MS));
       this.#onCurrent = undefined;
     }

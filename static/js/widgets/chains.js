@@ -4,6 +4,7 @@ import { NO_CHAINS } from "../assess.js";
 import { Editor } from "../chains/editor.js";
 import { Chooser, EntityList, WarningList } from "../chains/lists.js";
 import { bandsOf, Prose } from "../chains/prose.js";
+import { isAmong } from "../chains/edits.js";
 import { ranked } from "../chains/ranking.js";
 import { inOrder, samePlace, Words } from "../chains/words.js";
 import { el } from "../dom.js";
@@ -15,6 +16,9 @@ const PROMPTS = {
   merge: "Choose the entity to merge with, below or in the text.",
 };
 const STEPS = { ArrowDown: 1, ArrowUp: -1, "]": 1, "[": -1 };
+
+// Every entity begins as one mention, so that warning comes last and is not underlined.
+const isLoner = (warning) => warning.check === "singleton";
 
 export const chains = (field, form) => new Chains(field, form);
 
@@ -47,7 +51,7 @@ class Chains {
     this.name.addEventListener("keydown", (event) => this.#onNameKey(event));
     this.name.addEventListener("blur", () => (this.name.hidden = true));
     /** A page may move this into its own text. */
-    this.stage = el("div", { class: "stage", "data-field": field.name }, this.prose.element);
+    this.stage = el("div", { class: "stage running-text", "data-field": field.name }, this.prose.element);
     this.element = el(
       "div",
       { class: "chains" },
@@ -56,6 +60,11 @@ class Chains {
       el("div", { class: "options" }, this.commands.map((command) => command.button)),
       ...[this.chooser, this.entityList, this.warningList].map((part) => part.element),
     );
+  }
+
+  get progress() {
+    const { length } = this.editor?.words.offered ?? [];
+    return length ? [length - this.editor.reading.undecided.length, length] : undefined;
   }
 
   update() {
@@ -75,7 +84,7 @@ class Chains {
 
   /** Show the server's warnings about this item. */
   warn(warnings, unchecked) {
-    this.#warnings = warnings.filter(({ field }) => field === this.field.name).sort(inOrder);
+    this.#warnings = warnings.filter(({ field }) => field === this.field.name).sort((a, b) => isLoner(a) - isLoner(b) || inOrder(a, b));
     this.warningList.open(unchecked);
     if (this.editor) this.#draw();
   }
@@ -99,14 +108,14 @@ class Chains {
   #commands() {
     const isMarked = ({ here }) => here.mention || here.part;
     const commands = [
-      ["n", "New entity", () => true, (editor) => editor.start()],
+      ["n", "New", () => true, (editor) => editor.start()],
       [" ", "Skip", () => true, (editor) => editor.skip()],
       ["a", "Appositive", () => true, (editor) => editor.begin("appose")],
       ["h", "Head", ({ here }) => here.part?.role === "attribute", (editor) => editor.makeHead()],
-      ["b", "Boundaries", () => true, (editor) => editor.begin("resize")],
+      ["b", "Bounds", () => true, (editor) => editor.begin("resize")],
       ["r", "Rename", ({ lit }) => lit, () => this.#askName()],
       ["m", "Merge", ({ entity }) => entity, (editor) => editor.begin("merge")],
-      ["x", "Split here", ({ entity, here }) => entity && entity.mentions[0] !== here.mention, (editor) => editor.split()],
+      ["x", "Split", ({ entity, here }) => entity && entity.mentions[0] !== here.mention, (editor) => editor.split()],
       ["Delete", "Remove", isMarked, (editor) => editor.remove()],
     ];
     return commands.map(([key, label, applies, action]) => {
@@ -184,7 +193,7 @@ class Chains {
 
   #openWarnings() {
     const { dismissed } = this.editor.value;
-    return this.#warnings.filter((warning) => !dismissed.some((each) => each.check === warning.check && samePlace(each, warning)));
+    return this.#warnings.filter((warning) => !isAmong(dismissed, warning));
   }
 
   #warningHere() {
@@ -195,7 +204,7 @@ class Chains {
   #nextWarning() {
     const [open, here] = [this.#openWarnings(), this.#warningHere()];
     const isVisited = here && here.check === this.#visited;
-    return (isVisited ? open[open.indexOf(here) + 1] : open.find((each) => inOrder(each, this.editor.cursor) >= 0)) ?? open[0];
+    return (isVisited ? open[open.indexOf(here) + 1] : here) ?? open[0];
   }
 
   #visit(warning) {
@@ -220,10 +229,11 @@ class Chains {
   #draw() {
     const { reading, cursor, pending, lit, chosen } = this.editor;
     const warnings = this.#openWarnings();
-    this.prose.draw(bandsOf(reading, { cursor, held: pending?.place, lit, warnings }));
+    this.prose.draw(bandsOf(reading, { cursor, held: pending?.place, lit, warnings: warnings.filter((each) => !isLoner(each)) }));
     const isMerging = pending?.name === "merge";
     const targets = pending && !isMerging ? [] : ranked(reading, pending?.place ?? cursor, this.chooser.query, { entitiesOnly: isMerging });
-    this.chooser.draw(targets.sort((a, b) => (chosen !== undefined && b.id === chosen) - (chosen !== undefined && a.id === chosen)));
+    const isChosen = ({ id }) => id !== undefined && id === chosen;
+    this.chooser.draw(targets.sort((a, b) => isChosen(b) - isChosen(a)));
     this.entityList.draw(reading.entities, lit);
     this.warningList.draw(warnings, this.#warningHere());
     for (const { button, isEnabled } of this.commands) button.disabled = !isEnabled();
@@ -233,12 +243,12 @@ class Chains {
   }
 
   #describe() {
-    const { here, entity, reading, words } = this.editor;
+    const { here, entity } = this.editor;
     const state = [
       entity && `Mention ${entity.mentions.indexOf(here.mention) + 1} of ${entity.mentions.length} in ${entity.tag}`,
       here.part && `Appositive ${here.part.role}`,
     ].filter(Boolean).join(" · ");
-    const left = words.offered.length ? `${reading.undecided.length || "none"} left to decide` : "choose words with ← → and Shift, or drag";
-    return `${state || (here.skipped ? "Skipped" : here.offered ? "Offered" : "Not marked")} · ${left}`;
+    if (state || here.skipped) return state || "Skipped";
+    return here.offered ? "Offered: link it with a digit, start an entity, or skip it" : "Choose words with ← → and Shift, or drag over them";
   }
 }
