@@ -1,8 +1,10 @@
 """Stored values in the forms that files have."""
 
+import json
 from typing import Any
 
 from annotation.schemes.kinds import Field, ScaleField, SpansField
+from annotation.schemes.kinds.chains import ChainsField
 from annotation.schemes.kinds.spans import PLACE
 from corpora.formats.writers import Records
 
@@ -19,6 +21,10 @@ def cell(field: Field, value: Any) -> Any:
         keys = (*PLACE, *(each.name for each in field.attributes))
         # An empty cell would not tell "nothing to mark" from "not labelled".
         return Records(keys, field.cell(value) or "[]")
+    if isinstance(field, ChainsField) and value is not None:
+        return Records(
+            (), json.dumps(field.clean(value), ensure_ascii=False, separators=(",", ":"))
+        )
     value = plain(field, value)
     return tuple(value) if isinstance(value, list) else value
 

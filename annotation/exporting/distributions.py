@@ -33,7 +33,7 @@ def _spread(scheme: Scheme, judgments: list[Values]) -> Iterator[list[Any]]:
     """Whoever marks a segmentation problem has no say in the other fields."""
     labelled = [values for values in judgments if not scheme.marks_problem(values)]
     for field in scheme.fields.values():
-        if field.measured or field is scheme.problem:
+        if (field.measured and not field.marks_text) or field is scheme.problem:
             voters = judgments if field is scheme.problem else labelled
             votes = Counter(filter(None, map(field.category, voters)))
             for label, count in sorted(votes.items(), key=lambda vote: (-vote[1], vote[0])):

@@ -7,25 +7,35 @@ from annotation.exporting.cells import plain, type_of
 from annotation.exporting.source import Export, by_item
 from annotation.models import Item
 from annotation.schemes import Scheme, Values
-from annotation.schemes.kinds import ChoiceField
+from annotation.schemes.kinds import ChoiceField, Field
 from annotation.stored import StoredValues
+from corpora.documents import stored_syntax
 from corpora.formats import SourceDocument, SourceJudgment, SourceSegment
 from corpora.formats.labels import NO_SITUATION
 from corpora.formats.writers import Corpus, CorpusWriter, Unwritable
+from corpora.syntax import parser
 
 
 def corpus(export: Export, writer: CorpusWriter, *, gold_only: bool) -> Corpus:
     scheme = export.project.scheme
+    fields = fields_held(scheme, writer)
     fixed = partial(_in_fixed_labels, scheme, writer)
-    translate = fixed if writer.labels else partial(_plain, scheme)
-    documents = _documents(export, StoredValues(translate), gold_only)
+    translate = fixed if writer.labels else partial(_plain, fields)
+    documents = _documents(export, StoredValues(translate), gold_only, writer.of_chains)
     spans = {f.name: {a.name: type_of(a) for a in f.attributes} for f in scheme.span_fields}
-    types = {name: type_of(field) for name, field in scheme.columns.items() if name not in spans}
-    return Corpus(documents, scheme.unit, types, export.note, spans, _choices(scheme))
+    types = {name: type_of(field) for name, field in fields.items() if name not in spans}
+    chains = next(iter(fields)) if writer.of_chains else ""
+    return Corpus(documents, scheme.unit, types, export.note, spans, _choices(scheme), chains)
+
+
+def fields_held(scheme: Scheme, writer: CorpusWriter) -> dict[str, Field]:
+    if writer.of_chains:
+        return {field.name: field for field in scheme.chain_fields[:1]}
+    return {name: each for name, each in scheme.columns.items() if each not in scheme.chain_fields}
 
 
 def _documents(
-    export: Export, values: StoredValues[Values], gold_only: bool
+    export: Export, values: StoredValues[Values], gold_only: bool, with_syntax: bool
 ) -> Iterator[SourceDocument]:
     counted = export.judgments.none() if gold_only else export.judgments.counted()
     names = export.names_beside_gold
@@ -41,7 +51,10 @@ def _documents(
             segment.gold = values(accepted[item][0][0]) if item in accepted else None
             segments.append(segment)
         name = document.name
-        yield SourceDocument(name, document.version.text, name, document.metadata, segments)
+        syntax = stored_syntax(document.version) if with_syntax else None
+        if syntax and syntax.source.startswith(parser.SOURCE):
+            export.note("Tags, lemmas and dependencies that no imported file gave are spaCy’s.")
+        yield SourceDocument(name, document.version.text, name, document.metadata, segments, syntax)
 
 
 def _choices(scheme: Scheme) -> dict[str, list[str]]:
@@ -50,9 +63,8 @@ def _choices(scheme: Scheme) -> dict[str, list[str]]:
     return {name: [*field.by_name] for name, field in fields if isinstance(field, ChoiceField)}
 
 
-def _plain(scheme: Scheme, values: Values) -> Values:
-    fields = scheme.columns.items()
-    return {name: plain(field, values[name]) for name, field in fields if name in values}
+def _plain(fields: dict[str, Field], values: Values) -> Values:
+    return {name: plain(field, values[name]) for name, field in fields.items() if name in values}
 
 
 def _in_fixed_labels(scheme: Scheme, writer: CorpusWriter, values: Values) -> Values:

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from django.db.models import Q
 
 from annotation import blind
+from annotation.exporting.documents import fields_held
 from annotation.exporting.source import Export
 from annotation.models import Item, Member, Round
 from annotation.schemes import Scheme
@@ -42,10 +43,12 @@ def without_gold(export: Export) -> Iterator[str]:
 def spans(scheme: Scheme) -> Iterator[str]:
     if names := ", ".join(field.name for field in scheme.span_fields):
         yield f"Spans have no distribution, so export the judgments for: {names}."
+    if names := ", ".join(field.name for field in scheme.chain_fields):
+        yield f"Chains have no distribution, so export the judgments for: {names}."
 
 
 def fields(scheme: Scheme, writer: CorpusWriter) -> Iterator[str]:
-    kept = writer.labels or scheme.fields
+    kept = writer.labels or fields_held(scheme, writer)
     lost = [name for name, field in scheme.fields.items() if field.asked and name not in kept]
     if writer.labels and scheme.problem:
         lost = [name for name in lost if name != scheme.problem.name]

@@ -56,6 +56,8 @@ class Options:
 
 def obstacle(writer: Writer, scheme: Scheme) -> str | None:
     """Why this format cannot hold the scheme's labels."""
+    if isinstance(writer, CorpusWriter) and writer.of_chains and not scheme.chain_fields:
+        return f"The format {writer.title} needs a field of chains."
     needs = writer.needs if isinstance(writer, CorpusWriter) else ()
     if lacking := [name for name in needs if not isinstance(scheme.fields.get(name), ChoiceField)]:
         return (

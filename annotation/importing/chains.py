@@ -100,6 +100,8 @@ class ChainFiles:
         if "annotators" in folders[:-1]:
             return folders[folders.index("annotators") + 1]
         gold = next(filter(is_gold, folders), "")
+        if not chains.entities and "unlabelled" in folders:
+            return ""
         if self.annotator or gold:
             return self.annotator or gold
         if not chains.entities:

@@ -13,7 +13,7 @@ from annotation.repair import handover, turns
 from annotation.schemes import storable
 from annotation.spans import Span
 from corpora.bulk import insert_rows
-from corpora.documents import checksum, store_syntax, syntax_of
+from corpora.documents import checksum, store_syntax, stored_syntax
 from corpora.formats.sources import Constituent, Token
 from corpora.models import Document, Segment
 
@@ -104,7 +104,7 @@ def _move_syntax(old: Document, new: Document, correction: Correction) -> None:
     def moved(node: Token | Constituent) -> tuple[object, ...]:
         return *correction.moved((node.begin, node.end)), *node[2:]
 
-    if syntax := syntax_of(old):
+    if syntax := stored_syntax(old):
         syntax.tokens = [Token._make(moved(token)) for token in syntax.tokens]
         syntax.constituents = [Constituent._make(moved(each)) for each in syntax.constituents]
         store_syntax(new, syntax)

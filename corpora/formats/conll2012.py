@@ -24,6 +24,7 @@ HEADER_KEY = "conll_document"
 SUFFIX = re.compile(r"\.(?:\w+_)?conll(?:-?2012)?")
 BEGIN = re.compile(r"#\s*begin document\b(.*)", re.IGNORECASE)
 END = re.compile(r"#\s*end document\b", re.IGNORECASE)
+ENDS_IN_BRACKET = re.compile(r"\s\([\w(|-]*[0-9]\)?[ \t]*(?:[\r\n]|$)")
 HEADER = re.compile(r"(.*?)(?:;\s*(?:part\s*([0-9]{1,9}))?)?", re.IGNORECASE)
 
 
@@ -34,16 +35,21 @@ class Part:
     header: str = ""
     sentences: list[list[Line]] = field(default_factory=lambda: [[]])
 
-    @property
-    def title(self) -> tuple[str, int]:
-        found = HEADER.fullmatch(self.header)
-        name, number = found.groups() if found else ("", None)
-        return tidy(name.strip().removeprefix("(").removesuffix(")")), int(number or 0)
+
+def title(header: str) -> tuple[str, int]:
+    """The name and the part in `(name); part 000`. Either may be missing."""
+    found = HEADER.fullmatch(header)
+    name, number = found.groups() if found else ("", None)
+    return tidy(name.strip().removeprefix("(").removesuffix(")")), int(number or 0)
+
+
+def plain_header(name: str) -> str:
+    return f"({name}); part 000"
 
 
 def _recognises(file: SourceFile) -> bool:
-    if SUFFIX.fullmatch(file.suffix):
-        return True
+    if SUFFIX.fullmatch(file.suffix):  # Other shared tasks use the suffix too.
+        return bool(BEGIN.search(peek(file)) or ENDS_IN_BRACKET.search(peek(file)))
     may_be_one = file.suffix in ("", ".key", ".response", ".tsv", *plain_text.SUFFIXES)
     return may_be_one and bool(BEGIN.match(peek(file).lstrip()))
 
@@ -52,9 +58,9 @@ def _read(file: SourceFile, bundle: Bundle) -> Iterator[SourceDocument]:
     parts = _parts(file.name, bundle.decode(file))
     if not parts:
         raise BadInput.at(file.name, "the file has no line with a word")
-    sizes = Counter(part.title[0] for part in parts)
+    sizes = Counter(title(part.header)[0] for part in parts)
     for part in parts:
-        name, number = part.title
+        name, number = title(part.header)
         suffix = f" part {number}" if number or (name and sizes[name] > 1) else ""
         with bundle.collecting_problems():
             yield _document((name or file.path.stem) + suffix, part, file, bundle)
@@ -85,7 +91,8 @@ def _document(name: str, part: Part, file: SourceFile, bundle: Bundle) -> Source
     cells = brackets.cells_of(sentence.brackets for sentence in sentences)
     chains = brackets.chains(file.name, cells, syntax.tokens, bundle)
     document.chains = [chains]
-    if part.title[0]:  # A scorer pairs the documents of two files by this line.
+    # A scorer pairs the documents of two files by this line, so an export has to repeat it.
+    if title(part.header)[0] and part.header != plain_header(name.rpartition("/")[2]):
         document.metadata[HEADER_KEY] = part.header
     if len(sentences) == 1 and not syntax.constituents:
         mentions = [span for entity in chains.entities for span in entity]

@@ -65,7 +65,11 @@ def sentence(name: str, rows: list[Row], text: str | None) -> Sentence:
     if not text or spans is None:
         text = "".join(each.row.form + _space_after(each.row) for each in written).rstrip()
         spans = _locate(written, text) or []
-    tokens = [_token(word, *span, text) for word, span in zip(words, spans, strict=True)]
+    later = {word.id for each in written for word in each.words[1:]}
+    tokens = [
+        _token(word, *span, text)._replace(continues=word.id in later)
+        for word, span in zip(words, spans, strict=True)
+    ]
     forms, cells = [word.form for word in words], [_cell(row, len(words)) for row in rows]
     return Sentence(rows[0].line, BREAKS.sub(" ", text), forms, tokens, brackets=cells)
 

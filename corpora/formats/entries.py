@@ -81,6 +81,7 @@ class _Reader:
             cause = "no column says whose labels these are; name the annotator (--annotator NAME)"
             raise BadInput.at(sheet.file.name, cause, sheet.table.header_line)
         self._has_offsets = sheet.layout.has("begin", "end")
+        self._holds_documents = bundle.options.unit == "document"
         self._has_numbers = sheet.layout.has("number")
         self._has_documents = sheet.layout.has("document")
         self._text_is_whole = self._offsets_point_into_text()
@@ -96,6 +97,8 @@ class _Reader:
         words = cell(row, "segment") or ("" if self._text_is_whole else cell(row, "text"))
         document = self._document(row, whole_text)
         parts = self._parts(row) if self._has_offsets else []
+        if self._is_exact(untrimmed(words), parts):
+            words = untrimmed(words)
         number = self._integer(row, "number") if self._has_numbers else None
         if not (words or parts or number is not None):
             raise self._bad(row, "the row has no text")
@@ -103,6 +106,12 @@ class _Reader:
         identity = tuple(parts) or number or self._identity(row, document, words)
         place = (self.sheet.file.name, row.line, document, words, whole_text, parts, number)
         return Entry(*place, name, identity, metadata_of(self.sheet, row), self._labels(row))
+
+    def _is_exact(self, words: str, parts: list[Span]) -> bool:
+        """Whether offsets count the white space around the words, as they do in a whole text."""
+        if not parts:
+            return self._holds_documents
+        return len(parts) == 1 and parts[0][1] - parts[0][0] == len(words)
 
     def _document(self, row: Row, whole_text: str) -> str:
         stem = self.sheet.file.path.stem

@@ -84,7 +84,9 @@ def _flattened(
 ) -> Iterator[tuple[str, str | None]]:
     if len(path) > limits.JSON_DEPTH:
         raise limits.too_deep(file.name, line)
-    if isinstance(value, dict):
+    if path and _is_chains(value):
+        yield _storable(".".join(path)), _storable(json.dumps(value, ensure_ascii=False))
+    elif isinstance(value, dict):
         for key, inner in value.items():
             yield from _flattened(file, line, inner, (*path, key))
     elif isinstance(value, list) and value and all(map(_is_span, value)):
@@ -101,6 +103,13 @@ def _flattened(
 def _is_span(value: Any) -> bool:
     """A list of spans stays in one cell, as it is in CSV."""
     return isinstance(value, dict) and "begin" in value and "end" in value
+
+
+def _is_chains(value: Any) -> bool:
+    """Chains stay in one cell too. A field of spans may also be called "mentions"."""
+    if not isinstance(value, dict) or not isinstance(mentions := value.get("mentions"), list):
+        return False
+    return "appositives" in value or any(_is_span(each) and "entity" in each for each in mentions)
 
 
 def _storable(text: str) -> str:

@@ -6,6 +6,7 @@ from functools import cached_property
 
 from corpora.formats import columns, excel, json_tables, margins
 from corpora.formats.bundle import Bundle, ReadOptions, listing
+from corpora.formats.cells import trimmed, untrimmed
 from corpora.formats.columns import Layout
 from corpora.formats.sources import SourceFile
 from corpora.formats.tables import HeaderTest, Row, Table, has_header, read_any_table, read_table
@@ -84,7 +85,9 @@ def _as_before_export(file: SourceFile, table: Table) -> Table:
         return cell[1:] if cell.startswith("'") and LOOKS_LIKE_FORMULA.match(cell) else cell
 
     for cells in (table.headings, *(row.cells for row in table.rows)):
-        cells.update({key: original(cell) for key, cell in cells.items() if cell})
+        cells.update(
+            {key: trimmed(original(untrimmed(cell))) for key, cell in cells.items() if cell}
+        )
     return table
 
 

@@ -54,7 +54,7 @@ class Token(NamedTuple):
 
     `head` is an index into the document's tokens, and None for a root. The words of a fused form,
     such as "de" and "le" in "du", all span the whole form. `form` is the file's spelling of a word
-    that the text spells otherwise.
+    that the text spells otherwise. A word `continues` a multiword token that an earlier one began.
     """
 
     begin: int
@@ -66,6 +66,7 @@ class Token(NamedTuple):
     lemma: str = ""
     features: str = ""
     form: str = ""
+    continues: bool = False
 
 
 class Constituent(NamedTuple):

@@ -48,7 +48,14 @@ def parse_tokens(text: str, sentences: Sequence[Span], tokens: Sequence[Token]) 
     with _in_use, (nlp := _pipeline()).memory_zone():
         syntax = _parsed(nlp, (_as_given(nlp, text, piece) for piece in pieces))
     syntax.tokens = [
-        found._replace(tag=own.tag or found.tag, lemma=own.lemma or found.lemma, form=own.form)
+        own._replace(
+            upos=own.upos or found.upos,
+            tag=own.tag or found.tag,
+            head=found.head,
+            relation=found.relation,
+            lemma=own.lemma or found.lemma,
+            features=own.features or found.features,
+        )
         for found, own in zip(syntax.tokens, tokens, strict=True)
     ]
     return syntax

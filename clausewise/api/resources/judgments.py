@@ -87,10 +87,13 @@ def store_model_judgments(call: Call) -> dict[str, Any]:
         if entry["item"] not in ids:
             raise Refused(f"The project has no item {entry['item']}.")
         stored = judgments.checked_values(entry["item"], scheme, entry["values"])
+        for field in scheme.chain_fields:
+            if field.name in stored and (flaw := field.flaw(stored[field.name])):
+                raise Refused(flaw)
         # As given: a model may predict a derived field without the fields behind it.
         given = dict(entry["values"])
-        marked = [field.name for field in scheme.span_fields if field.name in given]
-        return given | {name: stored.get(name, []) for name in marked}
+        marked = [field for field in scheme.marking_fields if field.name in given]
+        return given | {field.name: stored.get(field.name, field.unset()) for field in marked}
 
     labels = bulk.for_each(call.data["judgments"], checked)
     model = model_labels.store(call.project, call.data["model"], labels)

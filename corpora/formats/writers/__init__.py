@@ -2,6 +2,8 @@
 
 from corpora.formats.writers import (
     brat,
+    conll2012,
+    conllu,
     delimited,
     excel,
     json_lines,
@@ -28,6 +30,8 @@ WRITERS: dict[str, Writer] = {
     "wikigenerics": wikigenerics.WRITER,
     "uima": uima.WRITER,
     "brat": brat.WRITER,
+    "conll2012": conll2012.WRITER,
+    "conllu": conllu.WRITER,
 }
 
 __all__ = [

@@ -18,13 +18,17 @@ class Unwritable(Exception):
 
 @dataclass(frozen=True)
 class Records:
-    """A cell that lists objects, such as spans, as JSON. They have no other keys than `keys`."""
+    """A cell that lists objects, such as spans, as JSON. They have no other keys than `keys`.
+
+    Without `keys`, the cell is an object of several such lists, as chains are.
+    """
 
     keys: tuple[str, ...]
     text: str
 
-    def objects(self) -> list[dict[str, Any]]:
-        return [dict.fromkeys(self.keys) | each for each in json.loads(self.text)]
+    def objects(self) -> Any:
+        given = json.loads(self.text)
+        return [dict.fromkeys(self.keys) | each for each in given] if self.keys else given
 
 
 @dataclass(frozen=True)
@@ -41,6 +45,7 @@ class Corpus:
 
     `spans` has the fields that hold spans, each with its attributes, and `fields` the others.
     `choices` has the values that a `FIELD` or `FIELD.ATTRIBUTE` can take.
+    `chains` names the field of chains, for a format that is made for them.
     """
 
     documents: Iterable[SourceDocument]
@@ -49,6 +54,7 @@ class Corpus:
     note: Callable[[str], None] = lambda message: None
     spans: Mapping[str, Mapping[str, type]] = field(default_factory=dict)
     choices: Mapping[str, Sequence[str]] = field(default_factory=dict)
+    chains: str = ""
 
 
 @dataclass(frozen=True)
@@ -61,12 +67,16 @@ class TableWriter:
 
 @dataclass(frozen=True)
 class CorpusWriter:
-    """A format with fixed `labels`, by field, holds no others, and `needs` some of those fields."""
+    """A format with fixed `labels`, by field, holds no others, and `needs` some of those fields.
+
+    A format `of_chains` holds one field of chains and nothing else. No other holds chains.
+    """
 
     title: str
     write: Callable[[Corpus], Iterator[bytes]]
     labels: Mapping[str, Collection[str]] = field(default_factory=dict)
     needs: Sequence[str] = ()
+    of_chains: bool = False
     extension: str = "zip"
     content_type: str = "application/zip"
 

@@ -40,12 +40,13 @@ def _write(table: Table) -> Iterator[bytes]:
 
 
 def _unpack_records(cells: dict[str, Any]) -> set[tuple[int, str]]:
-    """Turn `Records` into lists of objects. Returns the columns and keys that have a value."""
+    """Turn `Records` into objects. Returns the columns and keys that have a value."""
     keys = set()
     for column, (name, cell) in enumerate(cells.items()):
         if isinstance(cell, Records):
             cells[name] = cell.objects()
-            keys |= {(column, k) for each in cells[name] for k in each if each[k] not in (None, [])}
+            objects = cells[name] if cell.keys else [cells[name]]
+            keys |= {(column, k) for each in objects for k in each if each[k] not in (None, [])}
     return keys
 
 

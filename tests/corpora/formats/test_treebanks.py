@@ -43,7 +43,7 @@ def test_conllu_gives_text_sentences_tokens_and_metadata():
     assert words(zoo, zoo.syntax.sentences) == ["Lions  don't sleep.", "(Look)"]
     assert "|".join(words(zoo, zoo.syntax.tokens)) == "Lions|do|n't|sleep|.|(|Look|)"
     assert [token.head for token in zoo.syntax.tokens] == [3, 3, 3, None, 3, 6, None, 6]
-    assert zoo.syntax.tokens[0][2:] == ("NOUN", "NNS", 3, "nsubj", "lion", "Number=Plur", "")
+    assert zoo.syntax.tokens[0][2:8] == ("NOUN", "NNS", 3, "nsubj", "lion", "Number=Plur")
 
 
 @pytest.mark.parametrize(
