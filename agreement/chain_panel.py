@@ -22,7 +22,7 @@ MEANINGS = {
     "lea": "The share of each chain’s links that both have, weighted by its size.",
     "blanc": "Pairs of mentions that both linked, and pairs that both kept apart.",
     "conll_f1": "The mean of MUC, B³ and CEAF-e: the figure that papers compare.",
-    "krippendorff_alpha_masi": "Beyond chance, with part credit for chains that overlap.",
+    "krippendorff_alpha_masi": "Beyond chance. Harsh on long chains: one slip costs every mention.",
 }
 
 
@@ -35,13 +35,15 @@ def arrange(
     compared = [*people, *whole["gold"]]
     if not compared:
         return {}
-    chosen = next((each for each in compared if each["id"] == pair), compared[0])
+    busiest = max(people or compared, key=lambda each: each["documents"])
+    chosen = next((each for each in compared if each["id"] == pair), busiest)
     return {
         "tiles": [_tile(field, people)] if people else [],
         "people": people,
         "gold": whole["gold"],
         "alpha": whole["alphas"][IDENTITY] if len(people) > 1 else None,
         "chosen": chosen,
+        "has_intervals": bool(chosen["layers"][IDENTITY]["figures"]["mention_f1"]["interval"]),
         "measures": [_measure(chosen, measure) for measure in MEASURES],
         "lowest": _visible(whole["lowest"], viewer)[:SHOWN_DOCUMENTS],
         "genres": [_genre(name, each) for name, each in summaries[1:] if met(each["pairs"])],

@@ -40,6 +40,8 @@ def _table_row(figure: Figure) -> list[str]:
 
     mark = "*" if figure["interval"] == "formula" else " "
     interval = f"{number(figure['low'])} to {number(figure['high'])}{mark}"
+    if figure["low"] is None:
+        interval = "- "
     return [
         *(figure["group"], figure["field"], figure["measure"], " ".join(figure["annotators"])),
         *(f"{figure['n']:,}", number(figure["value"])),

@@ -25,7 +25,8 @@ def as_row(terms: CoreferenceTerms) -> list[float]:
 
 
 def from_row(row: Floats) -> CoreferenceTerms:
-    return CoreferenceTerms(*(ScoreTerms(*each) for each in row.reshape(-1, 4).tolist()))
+    fours = row.reshape(-1, 4).tolist()
+    return CoreferenceTerms(*(ScoreTerms(a, int(b), c, int(d)) for a, b, c, d in fours))
 
 
 def swapped(rows: Floats) -> Floats:

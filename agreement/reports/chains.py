@@ -1,6 +1,7 @@
 """The tables on coreference chains, and what the methods say of them."""
 
 from collections.abc import Iterator, Sequence
+from statistics import fmean
 from typing import Any
 
 from agreement import wording
@@ -90,9 +91,9 @@ def _pairs(
     caption = f"{field.label}: agreement on {SUBJECTS[layer]}.{LEGEND}"
     foot = []
     if len(people) > 1:
-        foot = [
-            ["mean over pairs", "", *(coefficient(mean(people, layer, m), 3) for m in MEASURES)]
-        ]
+        n = round(fmean(_figures(pair, layer)[0]["n"] for pair in people))
+        means = (coefficient(mean(people, layer, measure), 3) for measure in MEASURES)
+        foot = [["mean over pairs", f"{n:,}", *means]]
         caption += " The last row is the unweighted mean over pairs of annotators, without gold."
     head = ["Annotators", "n", *NAMES]
     return Table(f"{field.name}-{layer.replace('_', '-')}", caption + _dash(rows), head, rows, foot)

@@ -68,10 +68,8 @@ def causes_in_words(left_out: dict[str, int]) -> list[str]:
 
 def _material(report: Report) -> Iterator[str]:
     whole, scheme = report.whole, report.project.scheme
-    yield (
-        f"The corpus has {_counted(whole['items'], scheme.unit)} in "
-        f"{_counted(whole['documents'], 'document')}."
-    )
+    within = f" in {_counted(whole['documents'], 'document')}" * (scheme.unit != "document")
+    yield f"The corpus has {_counted(whole['items'], scheme.unit)}{within}."
     if people := [f"{each['judged']:,} by {each['name']}" for each in whole["annotators"]]:
         kept = " after exclusions" if report.drop_problems else ""
         yield (

@@ -9,6 +9,7 @@ from annotation.errors import Refused
 from annotation.schemes.kinds.chains import Appositive, value_of
 from corpora.formats import SourceDocument
 from jobs.running import run_pending
+from tests.api.calls import Api
 from tests.cast import Team
 
 TEXT = "a b c d e f g h i"
@@ -152,6 +153,11 @@ def test_a_frozen_report_has_chains_in_every_format_and_cites_the_measures(judge
     assert "scored apart from identity chains" in paper
     assert "bootstrap" not in paper
     assert "with gold as the key" not in paper
+
+
+def test_the_api_gives_the_same_figures(judged):
+    found = Api(judged.lena).get("report/", by="genre").json()["figures"]
+    assert found == reports.build(judged.project, by="genre").figures
 
 
 def test_models_of_categories_are_not_offered_for_gold(judged, visit):

@@ -2,6 +2,7 @@
 
 import pytest
 
+from agreement import gold
 from annotation import projects, repeats, rulings, schemes, tiebreak
 from annotation.models import Gold
 from jobs.running import run_pending
@@ -10,6 +11,7 @@ from tests.routes import everything_seen_by
 
 OWL = {"begin": 0, "end": 4}
 TWO_READINGS = {
+    "coreference": ({"chains": {"mentions": [OWL | {"entity": 1}]}}, {"chains": {}}),
     "discourse-modes": ({"mode": "narrative"}, {"mode": "report"}),
     "entity-class": ({"mentions": [OWL | {"entity_class": "GEN"}]}, {"mentions": []}),
     "genericity": ({"subject": "generic", "clause": "generic"}, {"subject": "non-generic"}),
@@ -25,7 +27,7 @@ TWO_READINGS = {
 def test_a_study_runs_and_every_page_opens(db, visit, name):
     team, (one, other) = Team.create(name), TWO_READINGS[name]
     scheme, lena = team.project.scheme, visit(team.lena)
-    projects.configure(team.project, gives_feedback=True)
+    projects.configure(team.project, gives_feedback=True, passage_size=2)
     tiebreak.configure(team.project, is_on=True, fields=[scheme.headline.name])
     team.add(document("owls", ["Owls hunt.", "Mice hide."], genre="birds"))
     team.label(team.ann, [one, other])
@@ -42,7 +44,7 @@ def test_a_study_runs_and_every_page_opens(db, visit, name):
 
     assert "Ann1:Ann2" in everything_seen_by(lena, team.project)
     assert "Owls hunt." in everything_seen_by(visit(team.ben), team.project)
-    for method in ("unanimous", "majority", "dawid_skene", "mace"):
+    for method in gold.methods_for(scheme):
         assert lena.get(team.url("gold/"), {"method": method}).context["preview"]
     disputed = lena.get(team.url("items/"), {"agreement": "disputed"})
     assert disputed.text.count("<mark>") == 1
