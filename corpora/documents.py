@@ -100,8 +100,7 @@ def adopt_syntax(document: Document, given: Syntax) -> bool:
     """Take a file's tokens, sentences and parse where they say more. Returns whether they did."""
     present = stored_syntax(document)
     if present and present.source.startswith(parser.SOURCE):  # A file's word beats a guess.
-        same_words = [each[:2] for each in present.tokens] == [each[:2] for each in given.tokens]
-        if not given.is_parsed and (same_words or present.source.endswith(ON_GIVEN_TOKENS)):
+        if not given.is_parsed and present.source.endswith(ON_GIVEN_TOKENS):
             return False
         present = None
     best = fuller(present, given)

@@ -177,6 +177,15 @@ def test_chains_need_an_owner_and_replace_nobodys(owls):
     assert "already has other labels" in send(owls, {"owl.conll": other}, annotator="a").problems[0]
 
 
+def test_the_preview_asks_whose_chains_they_are_and_then_shows_them(owls, visit):
+    upload = send(owls, {"owl.conll": short()}, confirmed=False)
+    assert (upload.state, owls.project.documents.count()) == ("preview", 0)
+    assert "whose chains" in upload.problems[0]
+    upload = send(owls, {"owl.conll": short()}, confirmed=False, annotator="Ann")
+    assert "Ann: 2 entities" in upload.summary["first"][0]["labels"][0]
+    assert 'value="conll2012"' in visit(owls.lena).get(owls.url("export/")).text
+
+
 def test_a_scheme_without_chains_takes_the_text_and_offers_no_conll(team):
     assert "chains were left out" in imported(team, {"owl.conll": short()})[0]
     assert len(stored_syntax(team.project.documents.get().version).tokens) == 6
