@@ -9,7 +9,7 @@ from agreement.differences import Kind, Option, Question
 from agreement.differences.rivals import extent
 from annotation.schemes.kinds.chains import ATTRIBUTE, HEAD, Place
 
-CONTEXT_REACH, LINE_REACH = 550, 36
+CONTEXT_REACH, LINE_REACH = 550, 28
 LINES = 3
 # For options that are nobody's choice. A digit always sides with the same annotator.
 SPARE_KEYS = "qwetyipasdfghjklzxcvnm"
@@ -42,7 +42,9 @@ class QuestionCard:
     @cached_property
     def choices(self) -> list[Choice]:
         spare = iter(SPARE_KEYS)
-        options = sorted(self.question.options, key=lambda o: o.chosen_by or (len(self.names),))
+        options = sorted(
+            self.question.options, key=lambda o: (not o.chosen_by, o.chosen_by, o.verdict.name)
+        )
         return [
             Choice(
                 option,
