@@ -115,8 +115,9 @@ def test_two_interleaved_chains_return_exactly_when_a_merge_is_undone_after_a_re
 
 def test_the_editor_also_takes_a_training_answer(browse, team):
     team.add(SourceDocument("story", "Ida said she left.", "story.txt"))
+    item = team.item(1)
     team.project.documents.update(for_training=True)
-    form = ChainsPage(browse(team.lena, team.url(f"training/answers/{team.item(1).pk}/")))
+    form = ChainsPage(browse(team.lena, team.url(f"training/answers/{item.pk}/")))
     form.press("n ArrowRight ArrowRight 1 b Shift+ArrowRight Enter Enter")
     form.write("The same person.")
     press_and_load(form.page, "Enter")

@@ -126,7 +126,7 @@ export class WarningList {
     this.element.hidden = false;
     this.#unchecked.hidden = !unchecked.length;
     this.#unchecked.append(
-      el("summary", {}, `${unchecked.length} checks need a parse, and this text has none`),
+      el("summary", {}, "Some checks need a parse, and this text has none"),
       ...unchecked.map((check) => el("p", {}, sectionOf(check), check.title)),
     );
   }
