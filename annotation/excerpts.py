@@ -49,11 +49,11 @@ def around(
     return Excerpt(item, _reflowed(before), words, _reflowed(after), marked)
 
 
-def listed(item: Item, text: str | None = None) -> Excerpt:
+def listed(item: Item, text: str | None = None, reach: int = LIST_REACH) -> Excerpt:
     """The item as a list shows it."""
     text = item.document.version.text if text is None else text
     if item.end - item.begin <= LONGEST_LISTED:
-        return around(item, LIST_REACH, text)
+        return around(item, reach, text)
     first = " ".join(text[item.begin : item.begin + 2 * LIST_REACH].split())
     opening = re.sub(r"\s\S{0,30}$", "", first)
     return Excerpt(item, "", opening, " …", [("", opening)])

@@ -68,7 +68,7 @@ def _difference(scheme: Scheme, own: Values, gold: Gold) -> Difference:
         kept = any(not _differing(scheme, own, reading) for reading in gold.ruling.readings)
         origin = f"An adjudicator kept several readings{', and yours is one' if kept else ''}."
     return Difference(
-        excerpts.around(gold.item, excerpts.LIST_REACH),
+        excerpts.listed(gold.item),
         own,
         gold.values,
         _differing(scheme, own, gold.values),

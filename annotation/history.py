@@ -57,7 +57,7 @@ def of(item: Item, reader: Member) -> list[Chapter]:
     sees_rulings = blind.items_for(reader).filter(pk=item.pk).exists()
     return [
         Chapter(
-            excerpts.around(each, REACH),
+            excerpts.listed(each, reach=REACH),
             _trails(each, reader),
             sorted(_decisions(each), key=lambda decision: decision.at) if sees_rulings else [],
         )

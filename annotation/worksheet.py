@@ -80,7 +80,6 @@ def editor(item: Item, values: Values) -> dict[str, Any]:
     return {
         "scheme": item.document.project.scheme.describe(),
         "numbers": dict(item.document.items.current().values_list("pk", "number")),
-        "kinds": _kinds(item.document.project.scheme),
         "item": item.pk,
         "words": _words(item.document, [item]).get(item.pk, []),
         "values": values,

@@ -29,7 +29,7 @@ def overview(request: HttpRequest, member: Member) -> HttpResponse:
         "form": form,
         "texts_form": TextsForm(),
         "imports": importing.recent(project, for_training=True)[:1],
-        "excerpts": [excerpts.around(item, reach=0) for item in items],
+        "excerpts": [excerpts.listed(item, reach=0) for item in items],
         "trainees": [(each, training.score(each)) for each in trainees],
     }
     return render(request, "annotation/training.html", context)

@@ -4,13 +4,7 @@ import { applies, assess, fieldNamed, holds, isAboutProblem } from "./assess.js"
 import { el } from "./dom.js";
 import { isTyping, keycap } from "./keys.js";
 import { show } from "./summary.js";
-
-const WIDGETS = {};
-
-/** Fetch the widgets for some kinds of field. A page loads only those that its scheme has. */
-export function loadWidgets(kinds = ["chains", "choice", "derived", "flag", "pick", "scale", "spans", "text"]) {
-  return Promise.all(kinds.map(async (kind) => Object.assign(WIDGETS, await import(`./widgets/${kind}.js`))));
-}
+import { WIDGETS } from "./widgets/registry.js";
 
 export class Form {
   #keys = new Map();

@@ -2,7 +2,7 @@
 
 import { byId, pageData } from "./dom.js";
 import { showFeedback } from "./feedback.js";
-import { Form, loadWidgets } from "./form.js";
+import { Form } from "./form.js";
 import { isTyping, keyOf } from "./keys.js";
 import { outbox } from "./outbox.js";
 import { TextView } from "./text-view.js";
@@ -12,12 +12,7 @@ const POSITION = `clausewise:${outbox.user}:position`;
 const COMMENT_PAUSE_MS = 400;
 const SPOKEN_LENGTH = 2000;
 
-const data = pageData("sheet");
-const checksUrl = byId("before-submitting")?.dataset.warnings;
-const [checks] = await Promise.all([checksUrl && import("./chains/review.js"), loadWidgets(data.kinds)]);
-
-const sheet = new Worksheet(data);
-const review = checks && new checks.Review(sheet, checksUrl, showWarnings);
+const sheet = new Worksheet(pageData("sheet"));
 const view = new TextView(byId("text"), sheet, (item) => item !== current && goTo(item));
 const form = new Form(byId("form"), sheet.scheme, sheet.numbers, (values, finished) => {
   change({ values });
@@ -27,6 +22,11 @@ const [comment, flag, submit] = ["comment", "flag", "submit"].map(byId);
 let current;
 let justLeft;
 let commentTimer;
+let review;
+
+const checksUrl = byId("before-submitting")?.dataset.warnings;
+const reviewReady =
+  checksUrl && import("./chains/review.js").then(({ Review }) => (review = new Review(sheet, checksUrl, showWarnings)));
 
 function goTo(item) {
   if (item === undefined) return;
@@ -132,7 +132,7 @@ async function submitBatch() {
   saveComment();
   if (sheet.unfinished.size) return goTo(firstUnfinished());
   if (sheet.submission || sheet.submitted) return;
-  if (review && !(await review.confirm())) return;
+  if (reviewReady && !(await (await reviewReady).confirm())) return;
   sheet.submit();
   localStorage.removeItem(POSITION);
   showCurrent();

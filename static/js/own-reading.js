@@ -1,14 +1,14 @@
 // One reading outside a batch, such as an adjudicator's, entered on the form that annotators use.
 
 import { byId, pageData } from "./dom.js";
-import { Form, loadWidgets } from "./form.js";
+import { Form } from "./form.js";
 import { isTyping, keyOf } from "./keys.js";
+import "./widgets/all.js";
 
-const { scheme, numbers, item, values, words, kinds } = pageData("editor");
+const { scheme, numbers, item, values, words } = pageData("editor");
 const [reason, save] = ["own-reason", "own-save"].map(byId);
 const dialog = reason.closest("dialog");
 
-await loadWidgets(kinds);
 const form = new Form(byId("form"), scheme, numbers, (_, finished) => {
   offer();
   if (finished) reason.focus();

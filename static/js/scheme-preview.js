@@ -1,8 +1,9 @@
 // The annotators' form as a scheme that is being edited would give it.
 
 import { byId, pageData } from "./dom.js";
-import { Form, loadWidgets } from "./form.js";
+import { Form } from "./form.js";
 import { isTyping, keyOf } from "./keys.js";
+import "./widgets/all.js";
 
 const source = byId("source");
 const SAMPLE = [..."Try marking some of these words".matchAll(/\S+/g)].map(({ 0: text, index }) => ({
@@ -23,7 +24,6 @@ function select(number) {
   source.scrollTop = (source.scrollHeight * (number - 6)) / lines.length;
 }
 
-await loadWidgets();
 addEventListener("htmx:afterSwap", mount);
 addEventListener("click", ({ target }) => target.dataset.line && select(Number(target.dataset.line.match(/\d+/))));
 addEventListener("keydown", (event) => !isTyping(event) && (form?.intercept(event) || form?.press(keyOf(event), event)) && event.preventDefault());

@@ -81,7 +81,7 @@ class ChainsField(Field):
                 return f"“{mention['text'][:60]}” belongs to two entities."
         for parts in _grouped(value["appositives"], "group"):
             roles = Counter(part["role"] for part in parts)
-            if roles[HEAD] != 1 or not roles[ATTRIBUTE]:
+            if roles[HEAD] != 1 or len(set(map(place_of, parts))) < max(len(parts), 2):
                 words = parts[0]["text"][:60]
                 return f"The appositive with “{words}” needs one head and an attribute."
         return None

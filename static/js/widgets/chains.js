@@ -9,6 +9,7 @@ import { ranked } from "../chains/ranking.js";
 import { inOrder, samePlace, Words } from "../chains/words.js";
 import { el } from "../dom.js";
 import { keycap, keyOf } from "../keys.js";
+import { WIDGETS } from "./registry.js";
 
 const PROMPTS = {
   resize: "← → move the start, with Shift the end; or click. Enter keeps it.",
@@ -20,7 +21,7 @@ const STEPS = { ArrowDown: 1, ArrowUp: -1, "]": 1, "[": -1 };
 // Every entity begins as one mention, so that warning comes last and is not underlined.
 const isLoner = (warning) => warning.check === "singleton";
 
-export const chains = (field, form) => new Chains(field, form);
+WIDGETS.chains = (field, form) => new Chains(field, form);
 
 class Chains {
   #warnings = [];

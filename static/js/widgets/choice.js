@@ -1,3 +1,4 @@
+import { WIDGETS } from "./registry.js";
 import { row, setPressed } from "./row.js";
 
 export function choice(field, form) {
@@ -54,3 +55,5 @@ export function choice(field, form) {
     },
   };
 }
+
+WIDGETS.choice = choice;

@@ -1,6 +1,7 @@
 import { isSet, marksProblem } from "../assess.js";
 import { el } from "../dom.js";
 import { chip, show, summarize } from "../summary.js";
+import { WIDGETS } from "./registry.js";
 
 const OVERRIDE_KEY = "0";
 
@@ -86,3 +87,5 @@ function overrideEditor(field, form) {
   button.classList.add("quiet");
   return { element, button, close };
 }
+
+WIDGETS.derived = derived;

@@ -1,4 +1,5 @@
 import { el } from "../dom.js";
+import { WIDGETS } from "./registry.js";
 import { setPressed } from "./row.js";
 
 export function flag(field, form) {
@@ -10,3 +11,5 @@ export function flag(field, form) {
     update: ({ values }) => setPressed(button, values[field.name]),
   };
 }
+
+WIDGETS.flag = flag;

@@ -1,4 +1,5 @@
 import { el } from "../dom.js";
+import { WIDGETS } from "./registry.js";
 import { row } from "./row.js";
 
 /** Another item, named by the number that stands before it in the text. */
@@ -34,3 +35,5 @@ export function pick(field, form) {
     },
   };
 }
+
+WIDGETS.pick = pick;

@@ -1,5 +1,6 @@
 import { el } from "../dom.js";
 import { choice } from "./choice.js";
+import { WIDGETS } from "./registry.js";
 
 export function scale(field, form) {
   const widget = choice(field, form);
@@ -8,3 +9,5 @@ export function scale(field, form) {
   options.append(el("div", { class: "scale-ends" }, el("span", {}, field.low), el("span", {}, field.high)));
   return widget;
 }
+
+WIDGETS.scale = scale;

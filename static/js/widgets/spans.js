@@ -3,10 +3,11 @@ import { el } from "../dom.js";
 import { keyOf } from "../keys.js";
 import { drawLanes } from "../span-lanes.js";
 import { WordPicker } from "../word-picker.js";
+import { WIDGETS } from "./registry.js";
 
 const HOW = "Drag over words, or use ← → with Shift and then Space. [ ] go through the spans.";
 
-export const spans = (field, form) => new Spans(field, form);
+WIDGETS.spans = (field, form) => new Spans(field, form);
 
 /** The item's words with their spans, and the attributes of the active span right below them. */
 class Spans {

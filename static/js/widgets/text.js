@@ -1,4 +1,5 @@
 import { el } from "../dom.js";
+import { WIDGETS } from "./registry.js";
 import { row } from "./row.js";
 
 // Saving each letter would flood the history and make undo useless.
@@ -37,3 +38,5 @@ export function text(field, form) {
     },
   };
 }
+
+WIDGETS.text = text;
