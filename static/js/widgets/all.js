@@ -1,0 +1,10 @@
+// Every widget, for pages that may draw any scheme.
+
+import "./chains.js";
+import "./choice.js";
+import "./derived.js";
+import "./flag.js";
+import "./reference.js";
+import "./scale.js";
+import "./spans.js";
+import "./text.js";
