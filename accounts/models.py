@@ -10,6 +10,8 @@ class User(AbstractUser):
 
     # Names this person's outbox in the browser. Unlike the id, no other server reuses it.
     key = models.UUIDField(default=uuid.uuid4, unique=True)
+    # A crowd worker: they have no password, and reach only the views that are made for them.
+    is_guest = models.BooleanField(default=False)
 
     class Meta:
         constraints = [

@@ -10,7 +10,7 @@ from annotation import blind, fingerprints, rulings, spans, voting
 from annotation.errors import Refused
 from annotation.models import Gold, Item, Judgment, Member
 from annotation.schemes import Field, Scheme, Values
-from annotation.schemes.kinds import PickField
+from annotation.schemes.kinds import ReferenceField
 
 
 @dataclass(frozen=True)
@@ -157,6 +157,6 @@ class Comparison:
 
     def _show(self, field: Field, values: Values) -> str:
         value = values.get(field.name)
-        if isinstance(field, PickField) and value:
+        if isinstance(field, ReferenceField) and value:
             return str(self.item.document.items.get(pk=value).number)
         return field.show(value)

@@ -13,7 +13,8 @@ from django.db.models import Max, Min
 from agreement import kinds
 from agreement.models import QueueEntry, Tally
 from agreement.tallies import GOLD, Circumstances, Patterns, reading_of, second_pass
-from annotation import fingerprints, tiebreak, voting
+from annotation import fingerprints, stages, tiebreak, voting
+from annotation.ballots import Teller
 from annotation.models import Gold, Judgment, Member, Project, ProjectDocument, Round
 from annotation.schemes import Values
 from annotation.stored import StoredValues
@@ -33,11 +34,11 @@ class StoredGold(NamedTuple):
     source: str = ""
     basis: str = ""
     values: str = ""
+    confidence: float | None = None
 
 
 class Verdict(NamedTuple):
     split: str
-    majority: Values | None
     is_tie: bool
 
 
@@ -46,7 +47,7 @@ class Findings:
     """What a recount of one document has found, before it is written."""
 
     entries: list[tuple[int, bool, str, str, str]] = field(default_factory=list)
-    voted: dict[int, Values] = field(default_factory=dict)
+    voted: dict[int, voting.Vote] = field(default_factory=dict)
     outdated_gold: dict[int, str] = field(default_factory=dict)  # with the basis that it had
     gold: dict[int, str] = field(default_factory=dict)
     tied: list[int] = field(default_factory=list)
@@ -73,6 +74,7 @@ class Recounter:
         )
         self._values: StoredValues[Values] = StoredValues(dict)
         self._reading = StoredValues(lambda values: json.dumps(reading_of(project.scheme, values)))
+        self._teller = Teller(project)
         self._verdict = lru_cache(maxsize=50_000)(self._weigh)
         self._basis = lru_cache(maxsize=50_000)(self._fingerprint)
 
@@ -82,7 +84,9 @@ class Recounter:
         stored = Gold.objects.filter(item__document=document)
         gold = {
             row[0]: StoredGold._make(row[1:])
-            for row in stored.values_list("item", "source", "basis", StoredValues.AS_TEXT)
+            for row in stored.values_list(
+                "item", "source", "basis", StoredValues.AS_TEXT, "confidence"
+            )
         }
         overlaps = dict(document.items.current().values_list("pk", "overlap"))
         findings, no_gold = Findings(), StoredGold()
@@ -126,7 +130,7 @@ class Recounter:
     ) -> None:
         """Work out the item's gold, and whether it needs a third annotator or an adjudicator."""
         votes = main + ties
-        verdict = self._verdict(_texts(votes))
+        verdict, result = self._verdict(_texts(votes)), self._teller.count(_pairs(votes))
         ruled = gold.source == Gold.Source.ADJUDICATOR
         finished = len(main) >= overlap
         findings.finished += finished
@@ -137,8 +141,8 @@ class Recounter:
         if ruled or by_model or gold.source == Gold.Source.IMPORT:
             findings.gold[item] = gold.values
         else:
-            self._apply_vote(findings, item, verdict.majority if decided else None, gold)
-        unsettled = decided and not by_model and verdict.majority is None and len(votes) > 1
+            self._apply_vote(findings, item, result if decided else voting.Vote(None), gold)
+        unsettled = decided and not by_model and result.winners is None and len(votes) > 1
         flagged = any(judgment.flagged for judgment in votes)
         if flagged or verdict.split or unsettled or ruled:
             vote = Vote.UNSETTLED if unsettled else Vote.SETTLED if decided else Vote.WAITING
@@ -147,15 +151,16 @@ class Recounter:
             )
 
     def _apply_vote(
-        self, findings: Findings, item: int, majority: Values | None, gold: StoredGold
+        self, findings: Findings, item: int, vote: voting.Vote, gold: StoredGold
     ) -> None:
-        stands = gold.source == Gold.Source.VOTE and self._values(gold.values) == majority
+        is_voted = gold.source == Gold.Source.VOTE
+        stands = is_voted and (self._values(gold.values), gold.confidence) == vote
         if gold.source and not stands:
             findings.outdated_gold[item] = gold.basis
-        if majority and not stands:
-            findings.voted[item] = majority
-        if majority:
-            findings.gold[item] = gold.values if stands else json.dumps(majority)
+        if vote.winners and not stands:
+            findings.voted[item] = vote
+        if vote.winners:
+            findings.gold[item] = gold.values if stands else json.dumps(vote.winners)
 
     def _patterns(
         self,
@@ -196,15 +201,10 @@ class Recounter:
         return fingerprints.basis_of((member, self._values(text)) for member, text in judged)
 
     def _weigh(self, texts: tuple[str, ...]) -> Verdict:
-        project, scheme = self.project, self.project.scheme
+        scheme = self.project.scheme
         judgments = [self._values(text) for text in texts]
         return Verdict(
             split="".join(f",{each.name}," for each in voting.split_fields(scheme, judgments)),
-            majority=judgments[0]
-            if len(judgments) == 1 and project.single_judgments_are_gold
-            else voting.majority(
-                scheme, judgments, unanimous=project.vote == Project.Vote.UNANIMOUS
-            ),
             is_tie=self.tie_breaks.is_on
             and tiebreak.is_tie(scheme, self.tie_breaks.fields, judgments),
         )
@@ -224,12 +224,14 @@ class Recounter:
             item__in=outdated, basis__in=set(outdated.values()), ruling=None
         ).delete()
         voted = (
-            Gold(item_id=item, values=values, source=Gold.Source.VOTE)
-            for item, values in findings.voted.items()
+            Gold(item_id=item, values=values, confidence=confidence, source=Gold.Source.VOTE)
+            for item, (values, confidence) in findings.voted.items()
         )
         Gold.objects.bulk_create(voted, ignore_conflicts=True)
         if self.tie_breaks.is_on:
             tiebreak.offer(document, self.tie_breaks, findings.tied)
+        if self.project.scheme.stages:
+            stages.advance(document, self.project)
 
 
 def _dates_and_versions(document: ProjectDocument) -> dict[int, tuple[int, int]]:

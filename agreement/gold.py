@@ -9,7 +9,8 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from django.db import models, transaction
 
-from annotation import changes, fingerprints, projects, tiebreak, voting
+from annotation import changes, fingerprints, projects, tiebreak
+from annotation.ballots import Teller
 from annotation.errors import Refused
 from annotation.models import Gold, Item, Judgment, Project, Round
 from annotation.schemes import Scheme, Values
@@ -22,6 +23,7 @@ if TYPE_CHECKING:
 class Method(models.TextChoices):
     UNANIMOUS = "unanimous", "Unanimous"
     MAJORITY = "majority", "Majority"
+    WEIGHTED = "weighted", "Trust-weighted vote"
     DAWID_SKENE = "dawid_skene", "Dawid-Skene"
     MACE = "mace", "MACE"
 
@@ -46,6 +48,7 @@ class Row(NamedTuple):
     source: str
     method: str = ""
     basis: str = ""
+    confidence: float | None = None
 
 
 class Step(NamedTuple):
@@ -86,7 +89,7 @@ def plan(project: Project, method: Method, *, replace_imported: bool = False) ->
         raise Refused(f"{method.label} chooses among categories, and this scheme has none.")
     items = Item.objects.of(project)
     stored = Gold.objects.filter(item__in=items).values_list(
-        "item", StoredValues.AS_TEXT, "source", "method", "basis"
+        "item", StoredValues.AS_TEXT, "source", "method", "basis", "confidence"
     )
     present = {row[0]: Row._make(row[1:]) for row in stored}
     ballots = _complete_ballots(project)
@@ -183,20 +186,12 @@ def _estimates(
 
 
 def _votes(project: Project, vote: str, ballots: "Counter[Ballot]") -> "dict[Ballot, Decision]":
-    values: StoredValues[Values] = StoredValues(dict)
-    unanimous = vote == Project.Vote.UNANIMOUS
-    decide = cache(lambda texts: _vote(project, list(map(values, texts)), unanimous))
-    return {ballot: decide(tuple(sorted(text for _, text in ballot))) for ballot in ballots}
+    teller = Teller(project, vote)
 
+    def decide(ballot: "Ballot") -> Decision:
+        winners, confidence = teller.count(ballot)
+        if not winners:
+            return Outcome.UNSETTLED if len(ballot) > 1 else Outcome.WAITING, None
+        return Outcome.VOTE, Row(json.dumps(winners), Gold.Source.VOTE, confidence=confidence)
 
-def _vote(project: Project, judgments: list[Values], unanimous: bool) -> Decision:
-    if len(judgments) == 1 and not project.single_judgments_are_gold:
-        return Outcome.WAITING, None
-    winner = (
-        judgments[0]
-        if len(judgments) == 1
-        else voting.majority(project.scheme, judgments, unanimous=unanimous)
-    )
-    if not winner:
-        return Outcome.UNSETTLED, None
-    return Outcome.VOTE, Row(json.dumps(winner), Gold.Source.VOTE)
+    return {ballot: decide(ballot) for ballot in ballots}

@@ -34,9 +34,9 @@ def may_work(member: Member) -> bool:
 
 
 def annotators(project: Project) -> QuerySet[Member]:
-    """The people who can be given work now."""
+    """The people of the team who can be given work now."""
     return project.members.filter(
-        is_annotator=True, state=Member.State.ACTIVE, kind=Member.Kind.PERSON
+        is_annotator=True, is_worker=False, state=Member.State.ACTIVE, kind=Member.Kind.PERSON
     ).order_by("name")
 
 

@@ -60,7 +60,7 @@ def submit(batch: Batch, key: str, builds_on: Mapping[int, str] | None = None) -
     hand_in(batch.judgments.all(), batch.member.project, builds_on)
     if batch.passage.round.kind == Round.Kind.TRAINING:
         training.admit_if_passed(batch.member)
-    else:
+    elif batch.passage.round.kind != Round.Kind.QUESTION:
         changes.announce_document(batch.passage.document)
 
 
@@ -79,7 +79,7 @@ def hand_in(
             raise Refused(f"{place} has changed since this page was loaded. Look at it again.")
         if judgment.needs_recheck:
             raise Refused(f"{place} was sent back. Confirm or change it first.")
-        assessment = scheme.assess(judgment.values)
+        assessment = scheme.at(judgment.item.stage).assess(judgment.values)
         if not assessment.complete:
             raise Refused(f"{place} is not finished. {assessment.complaint}")
         if (present := scheme.clean(judgment.values)) != judgment.values:
@@ -136,18 +136,15 @@ def release(batch: Batch) -> bool:
 
 
 def release_abandoned(project: Project) -> None:
-    """Release batches that nobody has touched for the project's number of days.
+    """Release batches that nobody has touched for the project's number of days."""
+    limited = Batch.objects.filter(member__project=project, passage__overlap__lt=Passage.UNLIMITED)
+    release_idle(limited, timedelta(days=project.abandoned_after_days))
 
-    One that is partly submitted keeps its place, or its other items would get an extra judgment.
-    """
-    cutoff = timezone.now() - timedelta(days=project.abandoned_after_days)
-    old = Batch.objects.filter(
-        member__project=project,
-        state=Batch.State.OPEN,
-        opened_at__lt=cutoff,
-        passage__overlap__lt=Passage.UNLIMITED,
-    )
-    for batch in old:
+
+def release_idle(batches: QuerySet[Batch], patience: timedelta) -> None:
+    """One that is partly submitted keeps its place, or its other items would get one too many."""
+    cutoff = timezone.now() - patience
+    for batch in batches.filter(state=Batch.State.OPEN, opened_at__lt=cutoff):
         touched = Edit.objects.filter(judgment__batch=batch, made_at__gte=cutoff)
         counting = batch.judgments.submitted().filter(item__retired_at=None)
         if not touched.exists() and not counting.exists():

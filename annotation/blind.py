@@ -6,6 +6,7 @@ still owes it a judgment.
 
 from django.db.models import Exists, F, OuterRef, Q, QuerySet
 
+from annotation import stages
 from annotation.models import Batch, Gold, Item, Judgment, Member, Passage, Project, Round
 from annotation.models.texts import ItemQuerySet
 from annotation.models.work import JudgmentQuerySet
@@ -22,6 +23,12 @@ def owed_items(member: Member) -> QuerySet[Item]:
     owed = Q(pk__in=Judgment.objects.filter(batch__in=in_hand, submitted_at=None).values("item"))
     if member.is_annotator:
         owed |= _in(_still_to_be_had(member)) | _in(_still_to_repeat(member.batches.all()))
+    if member.reviews and member.project.scheme.stages:
+        # A later stage would show what an earlier one agreed on.
+        same = {"document": OuterRef("document"), "begin": OuterRef("begin")}
+        earlier = Item.objects.filter(owed, stage__lt=OuterRef("stage"), **same)
+        in_own_hands = member.judgments.filter(item=OuterRef("pk"))
+        owed |= Q(Exists(earlier), ~Exists(in_own_hands), document__project=member.project_id)
     return Item.objects.filter(owed)
 
 
@@ -81,7 +88,7 @@ def _still_to_be_had(member: Member) -> QuerySet[Passage]:
     # Tie-breaks need no place here: they go only to people who never see others' labels.
     main = Passage.objects.filter(round__project=member.project_id, round__kind=Round.Kind.MAIN)
     had = member.batches.exclude(state=Batch.State.RELEASED)
-    return main.filter(UNFINISHED).exclude(pk__in=had.values("passage"))
+    return main.filter(UNFINISHED, stages.open_to(member)).exclude(pk__in=had.values("passage"))
 
 
 def _still_to_repeat(batches: QuerySet[Batch]) -> QuerySet[Passage]:

@@ -6,8 +6,8 @@ from datetime import datetime, timedelta
 from django.db.models import Exists, F, Min, OuterRef, Q, QuerySet
 from django.utils import timezone
 
-from annotation import training
-from annotation.models import Assignment, Batch, Member, Passage, Round
+from annotation import stages, training
+from annotation.models import Assignment, Batch, Judgment, Member, Passage, Round
 
 
 def offers(member: Member, *, by_hand: bool = False) -> list[QuerySet[Passage]]:
@@ -18,7 +18,16 @@ def offers(member: Member, *, by_hand: bool = False) -> list[QuerySet[Passage]]:
     if training.is_required_of(member):
         return [_not_had(member, Round.Kind.TRAINING)]
     main = _main(member) if by_hand else _main(member).filter(_assigned_to(member))
+    if member.is_worker:
+        return [main.exclude(pk__in=Passage.objects.questions().values("follows"))]
     return [_tie_breaks(member), _repeats(member), main]
+
+
+def questions(worker: Member) -> QuerySet[Passage]:
+    """Gold questions that the worker has not met, as such or as ordinary work."""
+    had = worker.batches.exclude(state=Batch.State.RELEASED).values("passage")
+    asked = _not_had(worker, Round.Kind.QUESTION).filter(overlap=Passage.UNLIMITED)
+    return asked.exclude(follows__in=had).exclude(items=None)
 
 
 def free(passages: QuerySet[Passage]) -> QuerySet[Passage]:
@@ -40,7 +49,20 @@ def _not_had(member: Member, kind: Round.Kind) -> QuerySet[Passage]:
         document__is_live=True,
     )
     had = member.batches.exclude(state=Batch.State.RELEASED)
-    return passages.exclude(pk__in=had.values("passage"))
+    passages = passages.exclude(pk__in=had.values("passage"))
+    if member.project.scheme.stages and kind != Round.Kind.TRAINING:
+        passages = passages.filter(stages.open_to(member), ~Exists(_told_the_answer(member)))
+    return passages
+
+
+def _told_the_answer(member: Member) -> QuerySet[Judgment]:
+    """A later stage shows what an earlier one agreed on, so there is no going back."""
+    return member.judgments.filter(
+        item__stage__gt=OuterRef("stage"),
+        item__document=OuterRef("document"),
+        item__document__items__passages=OuterRef("pk"),
+        item__document__items__begin=F("item__begin"),
+    )
 
 
 def _main(member: Member) -> QuerySet[Passage]:

@@ -11,7 +11,7 @@ from annotation import marking, operations
 from annotation.errors import Refused
 from annotation.models import Edit, Item, Judgment
 from annotation.schemes import InvalidValue, Scheme, Values, storable
-from annotation.schemes.kinds import PickField
+from annotation.schemes.kinds import ReferenceField
 
 IMPORTED = "imported"
 
@@ -75,10 +75,12 @@ def save(judgment: Judgment, scheme: Scheme, change: Change) -> None:
 
 def checked_values(item_id: int, scheme: Scheme, entered: Values) -> Values:
     """The values as the server derives and stores them."""
+    if scheme.stages:
+        scheme = scheme.at(Item.objects.values_list("stage", flat=True).get(pk=item_id))
     with _fitting_the_scheme():
         values = scheme.assess(entered).values
     for each in scheme.fields.values():
-        if isinstance(each, PickField) and (picked := values.get(each.name)):
+        if isinstance(each, ReferenceField) and (picked := values.get(each.name)):
             neighbours = Item.objects.filter(document__items=item_id).exclude(pk=item_id)
             if not neighbours.filter(pk=picked).exists():
                 raise Refused(f"“{each.label}” must be another {scheme.unit} of this document.")
@@ -94,7 +96,7 @@ def _values_and_history(
         return values, {"values": values}
     with _fitting_the_scheme():
         added, removed = scheme.clean(change.values), scheme.clean(change.removed)
-        if not all(scheme.columns[name].marks_text for name in removed):
+        if not all(scheme.columns[name].piecewise for name in removed):
             raise InvalidValue("only spans and chains can be removed piece by piece")
     # Anchoring fills in each record's text, without which it would match no stored one.
     added, removed = (marking.anchored(judgment.item_id, scheme, v) for v in (added, removed))

@@ -5,13 +5,14 @@ from collections.abc import Callable, Iterable
 from copy import deepcopy
 from typing import Any
 
-from annotation import rewriting, spans
+from annotation import picking, rewriting, spans
 from annotation.coreference import candidates
 from annotation.errors import Refused
 from annotation.models import Item, ProjectDocument
 from annotation.schemes import Scheme, Values
 from annotation.schemes.kinds.chains import ChainsField
 from annotation.schemes.kinds.flag import SUBJECT, FlagField
+from annotation.schemes.kinds.pick import PickField
 from corpora import documents, segmenter
 from corpora.models import Segment
 from corpora.syntax import Analysis
@@ -92,12 +93,16 @@ def suggestions(document: ProjectDocument) -> dict[int, dict[str, list[int]]]:
 
 def anchored(item_id: int, scheme: Scheme, values: Values) -> Values:
     """The values with each span's text filled in. A span that is not what it says is refused."""
-    marked = scheme.spans_in(values)
-    if not marked:
+    if not scheme.spans_in(values):
         return values
     item = Item.objects.select_related("document__version").get(pk=item_id)
     text, parts = item.document.version.text, spans.of(item)
-    for span in marked:
+    picked = {
+        field.name: picking.checked(item, field, values[field.name])
+        for field in scheme.marking_fields
+        if isinstance(field, PickField) and field.spans_in(values.get(field.name))
+    }
+    for span in scheme.spans_in({name: values[name] for name in values.keys() - picked.keys()}):
         begin, end = span["begin"], span["end"]
         if begin < parts[0][0] or end > parts[-1][1]:
             raise Refused(f"The span {begin} to {end} lies outside its {scheme.unit}.")
@@ -107,7 +112,7 @@ def anchored(item_id: int, scheme: Scheme, values: Values) -> Values:
                 "corrected. Reload the page and mark it again."
             )
         span["text"] = text[begin:end]
-    return values
+    return values | picked
 
 
 def move(document: ProjectDocument, moved: Callable[[spans.Span], spans.Span]) -> None:

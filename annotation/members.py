@@ -18,7 +18,9 @@ from annotation.models import Batch, Member, Project, Role
 
 
 def listed(project: Project) -> QuerySet[Member]:
-    return project.members.exclude(state=Member.State.IMPORTING).order_by("name")
+    """The team, without the crowd."""
+    team = project.members.filter(is_worker=False)
+    return team.exclude(state=Member.State.IMPORTING).order_by("name")
 
 
 def find(user: User, slug: str) -> Member | None:

@@ -7,6 +7,7 @@ from django.db.models import F, Q
 
 from accounts.models import User
 from annotation import batches, judgments, training
+from annotation.crowd import trust
 from annotation.errors import Refused
 from annotation.forms import PlainForm
 from annotation.models import Batch, Judgment, Member, Round
@@ -79,7 +80,8 @@ def _submit(user: User, entry: dict[str, Any]) -> dict[str, Any]:
         builds_on = {int(item): str(key) for item, key in entry["builds_on"].items()}
     except (AttributeError, KeyError, ValueError) as error:
         raise Refused("The submission does not say which edits it builds on.") from error
-    batches.submit(_own_batch(user, data["batch"]), data["id"], builds_on)
+    batch = _own_batch(user, data["batch"])
+    (trust.submit if batch.member.is_worker else batches.submit)(batch, data["id"], builds_on)
     return {}
 
 
@@ -90,7 +92,7 @@ def _own_judgment(user: User, batch: int, item: int) -> tuple[Judgment, Scheme]:
     """One narrow query, because building queries is most of what a save costs."""
     own = Judgment.objects.filter(
         _is_annotator(user), batch=batch, item=item, item__retired_at=None
-    )
+    ).exclude(member__state=Member.State.STOPPED)
     try:
         judgment = own.annotate(scheme_source=F("member__project__scheme_source")).get()
     except Judgment.DoesNotExist:

@@ -13,7 +13,12 @@ CHUNK = 500
 
 def plan(project: Project, documents: QuerySet[ProjectDocument]) -> None:
     """Give a seeded sample of each genre that genre's overlap, and the rest one annotator."""
-    passages = project.main_round.passages.filter(document__in=documents)
+    wanted = project.main_round.passages.filter(document__in=documents).exclude(items=None)
+    wanted = wanted.exclude(pk__in=Passage.objects.questions().values("follows"))
+    for stage in range(1, len(project.scheme.stages)):
+        later = wanted.filter(stage=stage).values_list("pk", flat=True)
+        _set(list(later), project.overlap_at(stage))
+    passages = wanted.filter(stage=0)
     columns = ["pk", "document__metadata", "document__name", "first"]
     by_genre = defaultdict(list)
     for pk, metadata, name, first in passages.annotate(first=Min("items__begin")).values_list(
@@ -25,7 +30,7 @@ def plan(project: Project, documents: QuerySet[ProjectDocument]) -> None:
     for genre, lots in by_genre.items():
         drawn = [pk for _, pk in sorted(lots)]
         size = -(-len(drawn) * project.sample_share // 100)
-        _set(drawn[:size], project.genre_overlaps.get(genre, project.overlap))
+        _set(drawn[:size], project.genre_overlaps.get(genre, project.overlap_at(0)))
         _set(drawn[size:], 1)
 
 

@@ -41,7 +41,8 @@ def of_annotators(project: Project) -> list[Pace]:
             n=Count("pk"), pace=Avg("seconds", filter=typed), last=Max("submitted_at", filter=typed)
         )
     }
-    people = project.members.filter(is_annotator=True, kind=Member.Kind.PERSON).order_by("name")
+    team = project.members.filter(is_annotator=True, is_worker=False, kind=Member.Kind.PERSON)
+    people = team.order_by("name")
     rows = [
         (member, totals.get(member.pk, {"n": 0, "pace": None, "last": None}))
         for member in people.exclude(state=Member.State.IMPORTING)

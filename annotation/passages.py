@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 from itertools import pairwise
 
-from django.db.models import QuerySet
+from django.db.models import Q, QuerySet
 
 from annotation.models import Passage, Project, ProjectDocument, Round
 from corpora.bulk import insert_rows
@@ -44,7 +44,12 @@ def cut(document: ProjectDocument, round: Round, overlap: int) -> list[tuple[Pas
 def cut_unstarted_again(project: Project) -> QuerySet[ProjectDocument]:
     """Apply a new passage size to documents that nobody has begun. Returns them."""
     main = project.main_round
-    started = main.passages.filter(batches__isnull=False).values("document")
+    if project.scheme.anaphors:  # each is a passage of its own
+        return project.documents.none()
+    begun = (
+        Q(batches__isnull=False) | Q(stage__gt=0) | Q(followers__round__kind=Round.Kind.QUESTION)
+    )
+    started = main.passages.filter(begun).values("document")
     unstarted = project.documents.in_corpus().exclude(pk__in=started)
     for document in unstarted.select_related("version").iterator(20):
         old = main.passages.filter(document=document)
@@ -58,7 +63,7 @@ def cut_unstarted_again(project: Project) -> QuerySet[ProjectDocument]:
 def follow(passage: Passage, round: Round, item_ids: Iterable[int], overlap: int) -> Passage:
     """Offer some items of a main passage again, in another round."""
     follower = round.passages.create(
-        follows=passage, document_id=passage.document_id, overlap=overlap
+        follows=passage, document_id=passage.document_id, stage=passage.stage, overlap=overlap
     )
     follower.items.set(item_ids)
     return follower

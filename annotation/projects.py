@@ -13,7 +13,7 @@ from annotation.schemes import Scheme
 from corpora.models import Corpus
 
 OVERLAP_SETTINGS = {"overlap", "genre_overlaps", "sample_share", "sample_seed"}
-GOLD_SETTINGS = {"vote", "single_judgments_are_gold"}
+GOLD_SETTINGS = {"vote", "thresholds", "single_judgments_are_gold"}
 
 
 def may_create(user: User) -> bool:
@@ -40,7 +40,9 @@ def create(name: str, scheme: Scheme, lead: User | None, description: str = "") 
         description=description,
         corpus=Corpus.objects.create(name=name),
         scheme_source=scheme.source,
+        overlap=scheme.overlap,
         passage_size=scheme.passage_size,
+        vote=Project.Vote.WEIGHTED if scheme.stages else Project.Vote.MAJORITY,
     )
     for kind in Round.Kind:
         project.rounds.create(kind=kind, is_on=kind == Round.Kind.MAIN)

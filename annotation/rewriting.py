@@ -29,6 +29,7 @@ def rewrite_labels(items: QuerySet[Item], respell: Respelling) -> None:
     rewrite_rows(Judgment.objects.filter(item__in=items), respell)
     for column in ("values", "removed"):
         rewrite_rows(Edit.objects.filter(judgment__item__in=items), respell, column)
+    rewrite_rows(items.filter(stage__gt=0), respell, "given")
     gold = Gold.objects.filter(item__in=items)
     rewrite_rows(gold, respell)
     for old in set(gold.values_list("basis", flat=True)) & bases.keys():

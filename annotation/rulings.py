@@ -7,12 +7,13 @@ from django.db.models import F
 from django.utils import timezone
 
 from annotation import changes, voting
+from annotation.crowd import trust
 from annotation.errors import Refused
 from annotation.judgments import checked_values
 from annotation.models import Gold, Item, Member, Ruling
 from annotation.schemes import Values, storable
 
-GOLD_STATE = ("values", "source", "ruling_id", "method", "basis")
+GOLD_STATE = ("values", "source", "ruling_id", "method", "basis", "confidence")
 
 
 def whole_reading(item: Item, author: Member, entered: Values) -> Values:
@@ -79,8 +80,11 @@ def rule(
         replaced=Gold.objects.filter(item=item).values(*GOLD_STATE).first(),
     )
     gold = {"values": ruling.values, "source": Gold.Source.ADJUDICATOR, "ruling": ruling}
-    Gold.objects.update_or_create(item=item, defaults=gold | {"method": "", "basis": ""})
+    Gold.objects.update_or_create(
+        item=item, defaults=gold | {"method": "", "basis": "", "confidence": None}
+    )
     changes.announce_document(item.document)
+    trust.follow_answer(item)
     return ruling
 
 
@@ -101,6 +105,7 @@ def undo(item: Item, member: Member, *, revision: int) -> None:
     ruling.undone_at, ruling.undone_by = timezone.now(), member
     ruling.save(update_fields=["undone_at", "undone_by"])
     changes.announce_document(item.document)
+    trust.follow_answer(item)
 
 
 def _advance(item: Item, revision: int) -> None:

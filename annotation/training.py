@@ -63,6 +63,7 @@ def score(member: Member) -> Score:
 
 def is_right(scheme: Scheme, given: Values, answer: Values) -> bool:
     """What is marked is the label that a judgment comes to, not each feature on the way."""
+    scheme = scheme.of(answer)
     marked = [field for field in scheme.fields.values() if field.enough]
     marked += filter(None, [scheme.headline, scheme.problem])
     return not any(

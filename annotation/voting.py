@@ -1,10 +1,19 @@
 """What several judgments of one item come to: where they split, and what the majority says."""
 
+from collections import defaultdict
 from collections.abc import Sequence
+from typing import Any, NamedTuple
 
 from annotation.schemes import DerivedField, Field, Scheme, Values
 from annotation.schemes.conditions import holds
 from annotation.schemes.kinds import NO_WINNER
+
+
+class Vote(NamedTuple):
+    """`winners` is None where there is no gold to be had. Only a weighted vote has a confidence."""
+
+    winners: Values | None
+    confidence: float | None = None
 
 
 def split_fields(scheme: Scheme, judgments: Sequence[Values]) -> list[Field]:
@@ -40,6 +49,40 @@ def majority(
             elif field.asked and field.voted:
                 return None
     return winners if len(judgments) >= needed and is_fit_for_gold(scheme, winners) else None
+
+
+def shares(
+    field: Field, judgments: Sequence[Values], trusts: Sequence[float]
+) -> list[tuple[Any, float]]:
+    """Each answer with its confidence, the highest first.
+
+    Confidence is the trust of those who gave the answer over the trust of all who answered.
+    """
+    answers: dict[str, Any] = {}
+    weights: dict[str, float] = defaultdict(float)
+    for values, trust in zip(judgments, trusts, strict=True):
+        key = field.vote_key(values.get(field.name))
+        answers.setdefault(key, values.get(field.name) or field.unset())
+        weights[key] += trust
+    total = sum(weights.values()) or 1
+    # Rounding keeps the order of a sum from deciding a tie or a threshold.
+    ranked = sorted((-round(weight / total, 9), key) for key, weight in weights.items())
+    return [(answers[key], abs(share)) for share, key in ranked]
+
+
+def weighted(scheme: Scheme, judgments: Sequence[Values], trusts: Sequence[float]) -> Vote:
+    """The most trusted answer in each field, and the confidence of the least sure of those."""
+    winners: Values = {}
+    confidence, is_tie = 1.0, False
+    for field in scheme.fields.values():
+        if not any(field.name in values for values in judgments):
+            continue
+        (winner, share), *rivals = shares(field, judgments, trusts)
+        winners[field.name] = winner if holds(field.when, winners) else field.unset()
+        if field.asked and field.voted:
+            confidence = min(confidence, share)
+            is_tie |= not share or any(rival == share for _, rival in rivals)
+    return Vote(winners if not is_tie and is_fit_for_gold(scheme, winners) else None, confidence)
 
 
 def is_fit_for_gold(scheme: Scheme, winners: Values) -> bool:

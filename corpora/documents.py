@@ -36,7 +36,7 @@ def checksum(text: str) -> str:
 
 def cut(source: SourceDocument, unit: str) -> Cut:
     """Find the segments that a scheme on `unit` needs. Ready-made ones stand for that unit."""
-    found = {"paragraph": segmenter.paragraphs(source.text)}
+    found = {unit: [], "paragraph": segmenter.paragraphs(source.text)}
     note = None
     if source.syntax:
         found["sentence"] = [segmenter.Span(*span) for span in source.syntax.sentences]

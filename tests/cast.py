@@ -8,7 +8,8 @@ from dataclasses import dataclass
 
 from accounts.models import User
 from annotation import assignment, batches, importing, judgments, projects, schemes
-from annotation.models import Item, Member, Project
+from annotation.crowd import handout, trust
+from annotation.models import Crowd, Item, Member, Project, Worker
 from corpora.formats import Reading, SourceDocument, SourceSegment
 from jobs.running import run_pending
 
@@ -100,9 +101,24 @@ class Team:
         batch.refresh_from_db()
         return batch
 
-    def item(self, number, document=None):
-        items = Item.objects.of(self.project).filter(number=number)
+    def item(self, number, document=None, stage=0):
+        items = Item.objects.of(self.project).filter(number=number, stage=stage)
         return (items.filter(document__name=document) if document else items).get()
 
     def url(self, path=""):
         return f"/projects/{self.project.slug}/{path}"
+
+
+def open_crowd(project, **terms):
+    return Crowd.objects.create(project=project, is_open=True, **terms)
+
+
+def work(worker, answer):
+    """Do the worker's next batch as their browser would. `answer(item)` gives an item's values."""
+    worker = Worker.objects.get(pk=worker.pk)
+    if batch := handout.next_batch(worker):
+        judged = to_do(batch)
+        for judgment in judged:
+            save(judgment, answer(judgment.item))
+        trust.submit(batch, new_key(), {each.item_id: each.last_edit for each in judged})
+    return batch

@@ -1,32 +1,12 @@
-import django.db.models.deletion
 from django.db import migrations, models
 
 
 class Migration(migrations.Migration):
     initial = True
 
-    dependencies = [
-        ("annotation", "0001_initial"),
-    ]
+    dependencies = []
 
     operations = [
-        migrations.CreateModel(
-            name="Tally",
-            fields=[
-                (
-                    "document",
-                    models.OneToOneField(
-                        on_delete=django.db.models.deletion.CASCADE,
-                        primary_key=True,
-                        serialize=False,
-                        to="annotation.projectdocument",
-                    ),
-                ),
-                ("revision", models.PositiveIntegerField(default=0)),
-                ("counts", models.JSONField(default=dict)),
-                ("items", models.JSONField(default=list)),
-            ],
-        ),
         migrations.CreateModel(
             name="DraftRuling",
             fields=[
@@ -40,23 +20,6 @@ class Migration(migrations.Migration):
                 ("version", models.PositiveIntegerField(default=0)),
                 ("changed_at", models.DateTimeField(null=True)),
                 ("basis", models.CharField(blank=True, max_length=16)),
-                (
-                    "author",
-                    models.ForeignKey(
-                        null=True,
-                        on_delete=django.db.models.deletion.SET_NULL,
-                        related_name="+",
-                        to="annotation.member",
-                    ),
-                ),
-                (
-                    "item",
-                    models.OneToOneField(
-                        on_delete=django.db.models.deletion.CASCADE,
-                        related_name="+",
-                        to="annotation.item",
-                    ),
-                ),
             ],
         ),
         migrations.CreateModel(
@@ -71,72 +34,6 @@ class Migration(migrations.Migration):
                 ("file_name", models.TextField()),
                 ("documents", models.PositiveBigIntegerField()),
                 ("counts", models.JSONField()),
-                (
-                    "project",
-                    models.OneToOneField(
-                        on_delete=django.db.models.deletion.CASCADE,
-                        related_name="+",
-                        to="annotation.project",
-                    ),
-                ),
-            ],
-        ),
-        migrations.CreateModel(
-            name="QueueEntry",
-            fields=[
-                (
-                    "item",
-                    models.OneToOneField(
-                        on_delete=django.db.models.deletion.CASCADE,
-                        primary_key=True,
-                        related_name="queue_entry",
-                        serialize=False,
-                        to="annotation.item",
-                    ),
-                ),
-                ("flagged", models.BooleanField()),
-                ("split", models.TextField(blank=True)),
-                (
-                    "vote",
-                    models.CharField(
-                        choices=[
-                            ("waiting", "Waiting"),
-                            ("settled", "Settled"),
-                            ("unsettled", "Unsettled"),
-                        ],
-                        max_length=10,
-                    ),
-                ),
-                ("basis", models.CharField(max_length=16)),
-                (
-                    "document",
-                    models.ForeignKey(
-                        on_delete=django.db.models.deletion.CASCADE,
-                        related_name="+",
-                        to="annotation.projectdocument",
-                    ),
-                ),
-            ],
-        ),
-        migrations.CreateModel(
-            name="Snapshot",
-            fields=[
-                (
-                    "id",
-                    models.BigAutoField(
-                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
-                    ),
-                ),
-                ("computed_at", models.DateTimeField()),
-                ("content", models.JSONField()),
-                (
-                    "project",
-                    models.ForeignKey(
-                        on_delete=django.db.models.deletion.CASCADE,
-                        related_name="snapshots",
-                        to="annotation.project",
-                    ),
-                ),
             ],
         ),
         migrations.CreateModel(
@@ -151,28 +48,6 @@ class Migration(migrations.Migration):
                 ("name", models.CharField(max_length=100)),
                 ("frozen_at", models.DateTimeField(auto_now_add=True)),
                 ("files", models.JSONField()),
-                (
-                    "author",
-                    models.ForeignKey(
-                        null=True,
-                        on_delete=django.db.models.deletion.SET_NULL,
-                        related_name="+",
-                        to="annotation.member",
-                    ),
-                ),
-                (
-                    "project",
-                    models.ForeignKey(
-                        on_delete=django.db.models.deletion.CASCADE,
-                        related_name="frozen_reports",
-                        to="annotation.project",
-                    ),
-                ),
             ],
-            options={
-                "constraints": [
-                    models.UniqueConstraint(fields=("project", "name"), name="one_report_per_name")
-                ],
-            },
         ),
     ]

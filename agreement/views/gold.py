@@ -13,6 +13,7 @@ from annotation.models import Gold, Member, Role
 EXPLANATIONS = {
     Method.UNANIMOUS: "Everyone gave the same label.",
     Method.MAJORITY: "More than half gave it, and at least two.",
+    Method.WEIGHTED: "The answer with the most trust behind it, if that reaches a threshold.",
     Method.DAWID_SKENE: "Learns which labels each annotator confuses.",
     Method.MACE: "Learns how often each annotator guesses.",
 }

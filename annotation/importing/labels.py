@@ -19,7 +19,7 @@ from annotation.models import (
     ProjectDocument,
 )
 from annotation.schemes import InvalidValue, Scheme, Values
-from annotation.schemes.kinds.pick import PickField
+from annotation.schemes.kinds.reference import ReferenceField
 from corpora.bulk import insert_rows
 from corpora.formats import Problem, SourceDocument, SourceSegment
 
@@ -53,7 +53,7 @@ def with_item_ids(scheme: Scheme, values: Values, item_ids: ItemIds) -> Values:
 
 def _picks(scheme: Scheme, values: Values) -> tuple[str, ...]:
     fields = scheme.fields.values()
-    return tuple(f.name for f in fields if isinstance(f, PickField) and values.get(f.name))
+    return tuple(f.name for f in fields if isinstance(f, ReferenceField) and values.get(f.name))
 
 
 def oddity(scheme: Scheme, values: Values) -> str:

@@ -77,6 +77,8 @@ class Plan:
 
     def _prepared(self, source: SourceDocument) -> SourceDocument:
         """The source with the scheme's values, and only those judgments that are people's."""
+        if self.upload.project.scheme.anaphors:  # They are found in the text, after the import.
+            return replace(source, segments=None)
         judgments = [j for segment in source.segments or () for j in segment.judgments]
         models = {
             judgment.annotator

@@ -12,7 +12,7 @@ from annotation.importing.standoff import Standoff
 from annotation.schemes import ChoiceField, Field, InvalidValue, Scheme, Values
 from annotation.schemes.kinds import FlagField
 from annotation.schemes.kinds.choice import JOINER
-from annotation.schemes.kinds.pick import PickField
+from annotation.schemes.kinds.reference import ReferenceField
 from corpora.formats import Problem, ReadOptions, SourceDocument, SourceSegment
 from corpora.formats.brat import Marks
 from corpora.formats.columns import field_spellings
@@ -33,7 +33,7 @@ class Resolver:
         self._labels = {old.casefold(): new for old, new in options.labels.items()}
         self._members = set(names)
         self._names = {name.casefold(): name for name in sorted(self._members)}
-        self._picks = [f.name for f in scheme.fields.values() if isinstance(f, PickField)]
+        self._picks = [f.name for f in scheme.fields.values() if isinstance(f, ReferenceField)]
         self._resolved: dict[object, Values] = {}
         self._standoff = Standoff(scheme, self._labels, self._value)
 

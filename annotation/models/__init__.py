@@ -1,3 +1,4 @@
+from annotation.models.crowd import Crowd, Worker
 from annotation.models.exports import ExportFile, ExportPiece
 from annotation.models.gold import Gold, Ruling
 from annotation.models.projects import Guideline, Member, Project, Role
@@ -7,6 +8,7 @@ from annotation.models.work import Assignment, Batch, Edit, Judgment, Passage, R
 __all__ = [
     "Assignment",
     "Batch",
+    "Crowd",
     "DismissedProposal",
     "Edit",
     "ExportFile",
@@ -24,4 +26,5 @@ __all__ = [
     "Round",
     "Ruling",
     "UploadedFile",
+    "Worker",
 ]

@@ -36,6 +36,8 @@ class Gold(models.Model):
     source = models.CharField(max_length=12, choices=Source)
     # Holds the author and the reason, when an adjudicator is the source.
     ruling = models.OneToOneField(Ruling, models.CASCADE, null=True, related_name="+")
+    # When a weighted vote is the source: the winners' share of the trust.
+    confidence = models.FloatField(null=True)
     # When a statistical model is the source: its name, and the judgments that it saw.
     method = models.CharField(max_length=30, blank=True)
     basis = models.CharField(max_length=16, blank=True)

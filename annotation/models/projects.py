@@ -8,6 +8,7 @@ from django.db import models
 
 from accounts.models import Invitation, User
 from annotation import schemes
+from annotation.schemes.stages import DEFAULT_THRESHOLD
 from corpora.models import Corpus
 
 if TYPE_CHECKING:
@@ -18,6 +19,7 @@ class Project(models.Model):
     class Vote(models.TextChoices):
         MAJORITY = "majority"
         UNANIMOUS = "unanimous"
+        WEIGHTED = "weighted"
 
     slug = models.SlugField(max_length=80, unique=True)
     name = models.CharField(max_length=200)
@@ -43,6 +45,8 @@ class Project(models.Model):
     is_paused = models.BooleanField(default=False)
     gives_feedback = models.BooleanField(default=False)
     vote = models.CharField(max_length=10, choices=Vote, default=Vote.MAJORITY)
+    # The confidence that a weighted vote needs, by the name of the stage, or "" if there is none.
+    thresholds = models.JSONField(default=dict)
     presets = models.BooleanField(default=True)
     single_judgments_are_gold = models.BooleanField(default=False)
     created_at = models.DateTimeField(auto_now_add=True)
@@ -52,6 +56,16 @@ class Project(models.Model):
     @property
     def scheme(self) -> schemes.Scheme:
         return schemes.parse(self.scheme_source)
+
+    def threshold(self, stage: int = 0) -> float:
+        stages = self.scheme.stages
+        if not stages:
+            return float(self.thresholds.get("", DEFAULT_THRESHOLD))
+        return float(self.thresholds.get(stages[stage].name, stages[stage].threshold))
+
+    def overlap_at(self, stage: int) -> int:
+        stages = self.scheme.stages
+        return (stages[stage].overlap if stages else 0) or self.overlap
 
     @cached_property
     def main_round(self) -> "Round":
@@ -82,6 +96,7 @@ class Member(models.Model):
         ACTIVE = "active"
         PAUSED = "paused"
         REMOVED = "removed"
+        STOPPED = "stopped"  # a crowd worker whose judgments are set aside
         IMPORTING = "importing"  # hidden until the import that brings them is whole
 
     project = models.ForeignKey(Project, models.CASCADE, related_name="members")
@@ -93,6 +108,12 @@ class Member(models.Model):
     is_lead = models.BooleanField(default=False)
     is_annotator = models.BooleanField(default=False)
     is_adjudicator = models.BooleanField(default=False)
+    # An annotator who is given the stages for experts, and no others.
+    is_expert = models.BooleanField(default=False)
+    # An annotator who came through the study link. See `Worker`.
+    is_worker = models.BooleanField(default=False)
+    # Their weight in a weighted vote. A worker's is the share of gold questions they got right.
+    trust = models.FloatField(default=1)
     blindness_lifted_at = models.DateTimeField(null=True)
     passed_training_at = models.DateTimeField(null=True)
     # The latest version of the guideline that they were shown; 0 before their first batch.

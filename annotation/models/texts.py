@@ -93,6 +93,10 @@ class Item(models.Model):
     end = models.PositiveIntegerField()
     overlap = models.PositiveSmallIntegerField()
     metadata = models.JSONField(default=dict)
+    # Each stage has an item of its own, with the same number and place as the one before it.
+    stage = models.PositiveSmallIntegerField(default=0)
+    # What the earlier stages agreed on, as a judgment's values.
+    given = models.JSONField(default=dict)
     retired_at = models.DateTimeField(null=True)
     # The retired items that this one was made from, which hold its earlier history.
     predecessors = models.ManyToManyField("self", symmetrical=False, related_name="successors")
@@ -105,7 +109,12 @@ class Item(models.Model):
         constraints = [
             models.CheckConstraint(
                 condition=models.Q(begin__lt=models.F("end")), name="item_is_not_empty"
-            )
+            ),
+            models.UniqueConstraint(
+                fields=["document", "begin", "stage"],
+                condition=models.Q(stage__gt=0, retired_at=None),
+                name="one_item_per_later_stage",
+            ),
         ]
 
 

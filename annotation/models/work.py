@@ -13,6 +13,7 @@ class Round(models.Model):
         TRAINING = "training"
         TIE_BREAK = "tie-break"
         REPEAT = "repeat"
+        QUESTION = "question"  # a crowd's gold questions, in its quiz and hidden among its work
 
     project = models.ForeignKey(Project, models.CASCADE, related_name="rounds")
     kind = models.CharField(max_length=10, choices=Kind)
@@ -30,6 +31,12 @@ class Round(models.Model):
         ]
 
 
+class PassageQuerySet(models.QuerySet["Passage"]):
+    def questions(self) -> "PassageQuerySet":
+        """Gold questions that are still asked. One that was dropped has no free place."""
+        return self.filter(round__kind=Round.Kind.QUESTION, overlap=Passage.UNLIMITED)
+
+
 class Passage(models.Model):
     """Items that are handed out as one, to `overlap` different annotators."""
 
@@ -37,13 +44,16 @@ class Passage(models.Model):
     UNLIMITED = 30_000
 
     round = models.ForeignKey(Round, models.CASCADE, related_name="passages")
-    # In a tie-break or repeat round, the passage of the main round that this one comes from.
+    # In a tie-break, repeat or question round, the main passage that this one comes from.
     follows = models.ForeignKey("self", models.CASCADE, null=True, related_name="followers")
     document = models.ForeignKey(ProjectDocument, models.CASCADE, related_name="passages")
     items = models.ManyToManyField(Item, related_name="passages")
+    stage = models.PositiveSmallIntegerField(default=0)  # that of all its items
     overlap = models.PositiveSmallIntegerField()
     # Places that are held by a batch. A conditional UPDATE of this is what claims one.
     taken = models.PositiveSmallIntegerField(default=0)
+
+    objects = PassageQuerySet.as_manager()
 
     class Meta:
         constraints = [
@@ -77,6 +87,7 @@ class Batch(models.Model):
     opened_at = models.DateTimeField(default=timezone.now)
     # Why some of it came back to its annotator, to be shown to them.
     returned_because = models.CharField(max_length=300, blank=True)
+    # A released batch keeps this if it was set aside, so that it can be brought back.
     submitted_at = models.DateTimeField(null=True)
     # The id of the outbox entry that submitted it, so that a repeat is known for what it is.
     submission = models.CharField(max_length=40, blank=True)

@@ -15,7 +15,7 @@ from annotation.errors import Refused
 from annotation.models import Item, ProjectDocument
 from annotation.repair import handover, turns
 from annotation.schemes import Values
-from annotation.schemes.kinds import PickField
+from annotation.schemes.kinds import ReferenceField
 from annotation.spans import Span
 
 # Chinese and Japanese have no spaces, so a cut may follow any of their characters.
@@ -115,7 +115,7 @@ def _renumber(document: ProjectDocument) -> None:
 def _redirect_picks(document: ProjectDocument, retired: list[int], heir: Item) -> None:
     """Labels that name a retired item now name the one that took its place."""
     fields = document.project.scheme.fields.values()
-    picks = [field.name for field in fields if isinstance(field, PickField)]
+    picks = [field.name for field in fields if isinstance(field, ReferenceField)]
 
     def redirected(values: Values) -> Values:
         return values | {name: heir.pk for name in picks if values.get(name) in retired}

@@ -6,7 +6,7 @@ from annotation import blind, excerpts, spans
 from annotation.models import DismissedProposal, Item, Judgment, Member
 from annotation.repair import turns
 from annotation.schemes import Scheme, Values
-from annotation.schemes.kinds import PickField
+from annotation.schemes.kinds import ReferenceField
 from annotation.schemes.kinds.choice import Repair
 
 STEPS = {Repair.MERGE_PREVIOUS: -1, Repair.MERGE_NEXT: 1}
@@ -106,7 +106,7 @@ def _proposal(
 
 
 def _picked(scheme: Scheme, judgment: Judgment) -> Item | None:
-    picks = [name for name, each in scheme.fields.items() if isinstance(each, PickField)]
+    picks = [name for name, each in scheme.fields.items() if isinstance(each, ReferenceField)]
     ids = [pk for name in picks if (pk := judgment.values.get(name))]
     picked = Item.objects.filter(document=judgment.item.document_id, pk__in=ids).first()
     return turns.standing_for(picked) if picked else None

@@ -6,6 +6,7 @@ from collections.abc import Mapping
 from functools import lru_cache
 from pathlib import Path
 
+from annotation.schemes.anaphors import ANAPHOR, parse_anaphors
 from annotation.schemes.conditions import parse_condition
 from annotation.schemes.kinds import (
     KINDS,
@@ -16,10 +17,11 @@ from annotation.schemes.kinds import (
     ScaleField,
 )
 from annotation.schemes.scheme import Cue, Implication, Preset, Scheme
+from annotation.schemes.stages import MAX_OVERLAP, parse_stages
 from annotation.schemes.tables import SchemeError, Table
 
 FORMAT = 1
-UNITS = ("clause", "sentence", "paragraph", "document")
+UNITS = ("clause", "sentence", "paragraph", "document", ANAPHOR)
 MEASURES = ("cohen_kappa", "fleiss_kappa", "krippendorff_alpha", "gwet_ac1")
 # The page keeps F, L, 0 and / for flag, comment, override and guideline, and [ ] for spans.
 FREE_KEYS = "123456789abcdeghijkmnopqrstuvwxyz-=;',."
@@ -27,7 +29,7 @@ FREE_KEYS = "123456789abcdeghijkmnopqrstuvwxyz-=;',."
 TAKEN_NAMES = {
     *("document", "genre", "item", "number", "begin", "end", "text", "annotator", "round"),
     *("submitted", "flagged", "comment", "seconds", "guideline_version", "source", "reason"),
-    *("ambiguous", "adjudicator", "parts", "annotator_kind"),
+    *("ambiguous", "adjudicator", "parts", "annotator_kind", "stage", "confidence"),
 }
 BUILTIN_FOLDER = Path(__file__).parent / "builtin"
 
@@ -61,21 +63,25 @@ def _scheme(top: Table, source: str) -> Scheme:
             f"this version of Clausewise reads schemes with format = {FORMAT}", "format"
         )
     fields = _fields(top.table("fields"))
+    unit = top.among("unit", UNITS)
     scheme = Scheme(
         name=top.get("name", str),
         title=top.get("title", str),
         summary=top.get("summary", str, ""),
-        unit=_among(top, "unit", UNITS),
-        passage_size=_within(top, "passage_size", 50, range(1, 5001)),
-        immediate_context=_within(top, "immediate_context", 0, range(11)),
+        unit=unit,
+        overlap=top.within("overlap", 2, range(1, MAX_OVERLAP + 1)),
+        passage_size=top.within("passage_size", 50, range(1, 5001)),
+        immediate_context=top.within("immediate_context", 0, range(11)),
         shows_later_text=top.get("shows_later_text", bool, True),
         fields=fields,
-        headline=fields[_among(top, "headline", tuple(fields))],
+        headline=fields[top.among("headline", fields)],
         problem=_choice(top, "problem", fields) if "problem" in top.data else None,
         measures=_measures(top),
         implications=tuple(_implication(row, fields) for row in top.tables("implications")),
         presets=tuple(_preset(row, fields) for row in top.tables("presets")),
         cues=tuple(Cue(row.words("words"), row.get("why", str)) for row in top.tables("cues")),
+        stages=parse_stages(top, fields),
+        anaphors=parse_anaphors(top.table("anaphors")) if unit == ANAPHOR else None,
         guideline=top.get("guideline", str, "").strip(),
         keys=_keys(top, fields),
         source=source,
@@ -92,29 +98,16 @@ def _fields(tables: Table) -> dict[str, Field]:
             raise table.error("a field's name has only lower-case letters, digits and _")
         if name in TAKEN_NAMES:
             raise table.error("exports use this name for a column of their own")
-        kind = KINDS[_among(table, "kind", tuple(KINDS))]
+        kind = KINDS[table.among("kind", KINDS)]
         fields[name] = kind(**kind.settings(name, table, fields))
     if not fields:
         raise tables.error("a scheme needs at least one field")
     return fields
 
 
-def _among(table: Table, key: str, allowed: tuple[str, ...]) -> str:
-    value = table.get(key, str)
-    if value not in allowed:
-        raise table.error(f"“{key}” is “{value}”, and must be one of {', '.join(allowed)}", key)
-    return value
-
-
-def _within(table: Table, key: str, default: int, allowed: range) -> int:
-    if (value := table.get(key, int, default)) not in allowed:
-        raise table.error(f"“{key}” must be from {allowed[0]} to {allowed[-1]}", key)
-    return value
-
-
 def _choice(table: Table, key: str, fields: Mapping[str, Field]) -> ChoiceField:
     choices = {name: field for name, field in fields.items() if type(field) is ChoiceField}
-    return choices[_among(table, key, tuple(choices))]
+    return choices[table.among(key, choices)]
 
 
 def _measures(top: Table) -> tuple[str, ...]:

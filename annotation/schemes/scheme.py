@@ -3,10 +3,11 @@
 `static/js/assess.js` does the same in the browser; a test holds both to the same answers.
 """
 
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, replace
 from functools import cached_property
 from typing import Any
 
+from annotation.schemes.anaphors import Anaphors
 from annotation.schemes.conditions import Condition, Values, holds
 from annotation.schemes.kinds import (
     ChainsField,
@@ -17,6 +18,7 @@ from annotation.schemes.kinds import (
     InvalidValue,
     SpansField,
 )
+from annotation.schemes.stages import Stage
 
 
 @dataclass(frozen=True)
@@ -68,6 +70,7 @@ class Scheme:
     title: str
     summary: str
     unit: str
+    overlap: int
     passage_size: int
     immediate_context: int
     shows_later_text: bool
@@ -78,6 +81,8 @@ class Scheme:
     implications: tuple[Implication, ...]
     presets: tuple[Preset, ...]
     cues: tuple[Cue, ...]
+    stages: tuple[Stage, ...]
+    anaphors: Anaphors | None
     guideline: str
     keys: frozenset[str]
     source: str
@@ -108,6 +113,18 @@ class Scheme:
     def measured(self) -> list[Field]:
         return [field for field in self.fields.values() if field.measured]
 
+    def at(self, stage: int) -> "Scheme":
+        """The scheme as the items of one stage have it: its own fields, and those of no stage."""
+        return self._by_stage[stage] if self.stages else self
+
+    def stage_of(self, values: Values) -> int:
+        """A judgment holds the fields of one stage only, so they tell which it is."""
+        stages = enumerate(self.stages)
+        return next((n for n, stage in stages if any(f.name in values for f in stage.fields)), 0)
+
+    def of(self, values: Values) -> "Scheme":
+        return self.at(self.stage_of(values)) if self.stages else self
+
     def marks_problem(self, values: Values) -> bool:
         """Whether the judgment says that the item cannot be labelled as it is cut."""
         return self.problem is not None and bool(values.get(self.problem.name))
@@ -123,6 +140,8 @@ class Scheme:
     def assess(self, entered: Any) -> Assessment:
         """Drop what does not apply, fill in what follows, and derive the rest."""
         given = self.clean(entered)
+        if self.stages:
+            return self.of(given).assess(given)
         values: Values = {}
         contradictions: list[str | None] = []
         for field in self.fields.values():
@@ -156,7 +175,7 @@ class Scheme:
     def is_undecided(self, values: Values) -> bool:
         """Whether a required field is empty, though nothing excuses that."""
         decided = {n: v for n, v in values.items() if v or self.columns[n].empty_is_answer}
-        return bool(self._unanswered(decided))
+        return bool(self.of(values)._unanswered(decided))
 
     def spans_in(self, values: Values) -> list[dict[str, Any]]:
         """Every record in the values that has `begin`, `end` and `text`."""
@@ -167,13 +186,15 @@ class Scheme:
         """The judgment in a few words."""
         if self.problem and self.marks_problem(values):
             return self.problem.show(values[self.problem.name])
-        shown = [field for field in self.fields.values() if field.enough] + [self.headline]
+        shown = [field for field in self.fields.values() if field.enough]
+        shown.append(self.of(values).headline)
         words = [field.brief(values.get(field.name)) for field in shown]
         return ", ".join(filter(None, words)) or "undecided"
 
     def colour(self, values: Values) -> int:
         """The palette slot that goes with `summarize`."""
-        return self.headline.colour(self.headline.category(values) or "")
+        headline = self.of(values).headline
+        return headline.colour(headline.category(values) or "")
 
     def describe(self) -> dict[str, Any]:
         """The scheme as plain data for the browser."""
@@ -187,6 +208,22 @@ class Scheme:
             "presets": [asdict(preset) for preset in self.presets],
             "cues": [asdict(cue) for cue in self.cues],
         }
+
+    @cached_property
+    def _by_stage(self) -> list["Scheme"]:
+        return [self._narrowed(stage) for stage in self.stages]
+
+    def _narrowed(self, stage: Stage) -> "Scheme":
+        others = {field.name for each in self.stages if each is not stage for field in each.fields}
+        return replace(
+            self,
+            fields={name: field for name, field in self.fields.items() if name not in others},
+            headline=stage.headline,
+            problem=self.problem if self.problem and self.problem.name not in others else None,
+            implications=tuple(rule for rule in self.implications if rule.field not in others),
+            presets=tuple(each for each in self.presets if others.isdisjoint(each.values)),
+            stages=(),
+        )
 
     def _applies(self, field: Field, given: Values, values: Values) -> bool:
         if self.problem and field is not self.problem and self.marks_problem(given):

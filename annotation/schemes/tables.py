@@ -1,6 +1,6 @@
 """Typed access to the tables of a scheme file, with errors that name the place."""
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from typing import Any, TypeVar
 
 from annotation.schemes.lines import Path, line_of
@@ -53,6 +53,16 @@ class Table:
         value = self.data[key]
         if not isinstance(value, kind):
             raise self.error(f"“{key}” must be {TYPE_NAMES.get(kind, 'a table')}", key)
+        return value
+
+    def among(self, key: str, allowed: Collection[str]) -> str:
+        if (value := self.get(key, str)) not in allowed:
+            raise self.error(f"“{key}” is “{value}”, and must be one of {', '.join(allowed)}", key)
+        return value
+
+    def within(self, key: str, default: int, allowed: range) -> int:
+        if (value := self.get(key, int, default)) not in allowed:
+            raise self.error(f"“{key}” must be from {allowed[0]} to {allowed[-1]}", key)
         return value
 
     def words(self, key: str) -> tuple[str, ...]:

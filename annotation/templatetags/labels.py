@@ -9,7 +9,7 @@ from django.utils.safestring import SafeString, mark_safe
 from annotation import voting
 from annotation.models import Item, Judgment, Member, Round
 from annotation.schemes import Field, Scheme, Values
-from annotation.schemes.kinds import PickField
+from annotation.schemes.kinds import ReferenceField
 
 register = template.Library()
 
@@ -40,7 +40,7 @@ def split_in(judgments: list[Judgment], scheme: Scheme) -> str:
 def answer_to(values: Values, field: Field) -> str:
     """One field's value, in words."""
     value = values.get(field.name)
-    if isinstance(field, PickField) and value:
+    if isinstance(field, ReferenceField) and value:
         value = Item.objects.filter(pk=value).values_list("number", flat=True).first()
     return field.show(value)
 

@@ -11,7 +11,7 @@ from django.db import connection, models
 
 from annotation.models import Item, Ruling
 from annotation.schemes import Scheme, Values
-from annotation.schemes.kinds import PickField
+from annotation.schemes.kinds import ReferenceField
 from clausewise.archive.tables import Column
 
 Ids = dict[type[models.Model], dict[int, int]]
@@ -70,13 +70,13 @@ def _moment(cell: str) -> Any:
 
 def _json(column: Column, ids: Ids, scheme: Scheme) -> Convert:
     def labels(values: Values) -> Values:
-        picks = [name for name, field in scheme.fields.items() if isinstance(field, PickField)]
+        picks = [name for name, field in scheme.fields.items() if isinstance(field, ReferenceField)]
         cleaned = scheme.clean(values)
         return cleaned | {name: ids[Item][cleaned[name]] for name in picks if cleaned.get(name)}
 
     def convert(cell: str) -> str:
         content = json.loads(cell)
-        if column.name == "values":
+        if column.name in ("values", "given"):
             content = labels(content)
         elif column.name == "readings":
             content = [labels(reading) for reading in content]

@@ -42,6 +42,8 @@ class ArchivedTable:
 PROJECT = ArchivedTable("project", annotation.Project, "pk", ("slug", "corpus", "is_live"))
 TABLES = (
     ArchivedTable("members", annotation.Member, "project", ("user", "invitation")),
+    ArchivedTable("crowd", annotation.Crowd, "project", ("token", "is_open")),
+    ArchivedTable("workers", annotation.Worker, "member__project"),
     ArchivedTable("guidelines", annotation.Guideline, "project"),
     ArchivedTable("rounds", annotation.Round, "project"),
     ArchivedTable("texts", Document, "corpus__projects"),

@@ -18,7 +18,7 @@ export class Form {
     const asked = scheme.fields.filter((field) => field.asked);
     this.#widgets = asked.map((field) => Object.assign(WIDGETS[field.kind](field, this), { field }));
     const elements = (test) => this.#widgets.filter(({ field }) => test(field)).map((w) => w.element);
-    const isMain = (field) => (field.required || field.marks_text) && !isAboutProblem(scheme, field);
+    const isMain = (field) => (field.required || field.piecewise) && !isAboutProblem(scheme, field);
     this.lastQuestion = asked.findLast((field) => isMain(field) && field.kind !== "derived");
     root.append(
       el("div", { class: "presets" }, scheme.presets.map((preset) => this.#preset(preset))),

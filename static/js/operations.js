@@ -3,8 +3,8 @@
 /** The `values` and `removed` that lead from one state to another. */
 export function between(scheme, before, after) {
   const [values, removed] = [{ ...after }, {}];
-  for (const { name, marks_text } of scheme.fields) {
-    if (!marks_text || !before[name] || !after[name]) continue;
+  for (const { name, piecewise } of scheme.fields) {
+    if (!piecewise || !before[name] || !after[name]) continue;
     values[name] = without(after[name], before[name]);
     removed[name] = without(before[name], after[name]);
   }

@@ -33,7 +33,7 @@ def possible_values(field):
     if isinstance(field, ChoiceField):
         names = sorted(field.by_name)
         return [list(chosen) for size in range(4) for chosen in combinations(names, size)]
-    return {"flag": [False, True], "text": ["", "a reason"], "pick": [None, 7]}[field.kind]
+    return {"flag": [False, True], "text": ["", "a reason"], "reference": [None, 7]}[field.kind]
 
 
 def sound_and_flawed_chains():

@@ -9,6 +9,7 @@ from annotation.schemes.kinds.choice import ChoiceField, Option
 from annotation.schemes.kinds.derived import DerivedField
 from annotation.schemes.kinds.flag import FlagField
 from annotation.schemes.kinds.pick import PickField
+from annotation.schemes.kinds.reference import ReferenceField
 from annotation.schemes.kinds.scale import ScaleField
 from annotation.schemes.kinds.spans import SpansField
 from annotation.schemes.kinds.text import TextField
@@ -21,6 +22,7 @@ KINDS: dict[str, type[Field]] = {
         DerivedField,
         FlagField,
         PickField,
+        ReferenceField,
         ScaleField,
         SpansField,
         TextField,
@@ -39,6 +41,7 @@ __all__ = [
     "InvalidValue",
     "Option",
     "PickField",
+    "ReferenceField",
     "ScaleField",
     "SpansField",
     "TextField",

@@ -27,6 +27,7 @@ class Field(ABC):
     voted_by_default: ClassVar[bool] = True
     empty_is_answer: ClassVar[bool] = False
     marks_text: ClassVar[bool] = False
+    piecewise: ClassVar[bool] = False  # edits travel as in `annotation.operations`
 
     name: str
     label: str
@@ -74,7 +75,7 @@ class Field(ABC):
 
     def describe(self) -> dict[str, Any]:
         """The field as plain data for its widget."""
-        return asdict(self) | {"kind": self.kind, "marks_text": self.marks_text}
+        return asdict(self) | {"kind": self.kind, "piecewise": self.piecewise}
 
     def brief(self, value: Any) -> str:
         """The value in a word or two."""

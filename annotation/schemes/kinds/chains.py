@@ -59,6 +59,7 @@ class ChainsField(Field):
     required_by_default = True
     empty_is_answer = True
     marks_text = True
+    piecewise = True
 
     def clean(self, value: Any) -> Chains:
         if not isinstance(value, dict) or not value.keys() <= SHAPES.keys():

@@ -29,6 +29,7 @@ class SpansField(Field):
     kind = "spans"
     empty_is_answer = True
     marks_text = True
+    piecewise = True
 
     attributes: tuple[Field, ...]
     repeats: bool

@@ -3,7 +3,7 @@ import { WIDGETS } from "./registry.js";
 import { row } from "./row.js";
 
 /** Another item, named by the number that stands before it in the text. */
-export function pick(field, form) {
+export function reference(field, form) {
   const input = el("input", {
     "aria-label": field.label,
     inputmode: "numeric",
@@ -36,4 +36,4 @@ export function pick(field, form) {
   };
 }
 
-WIDGETS.pick = pick;
+WIDGETS.reference = reference;

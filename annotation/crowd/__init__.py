@@ -1,0 +1,1 @@
+"""Annotation by a crowd: who comes in, what each is given, and whose judgments count."""

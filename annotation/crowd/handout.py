@@ -1,0 +1,84 @@
+"""What a worker is given next: the quiz, then work with gold questions hidden in it."""
+
+import random
+from datetime import timedelta
+
+from django.db.models import QuerySet
+from django.utils.crypto import salted_hmac
+
+from annotation import assignment, batches, eligibility, training
+from annotation.crowd import trust
+from annotation.models import Batch, Passage, Round, Worker
+
+
+def next_batch(worker: Worker) -> Batch | None:
+    """The batch that the worker has open, or else a new one, or None if there is none for them."""
+    member = worker.member
+    while assignment.may_work(member):
+        if batch := member.batches.filter(state=Batch.State.OPEN).order_by("pk").first():
+            return batch
+        if has_done_enough(worker):
+            break
+        everyones = Batch.objects.filter(member__worker__crowd=worker.crowd_id)
+        batches.release_idle(everyones, timedelta(minutes=worker.crowd.abandoned_after_minutes))
+        if (passage := _next_passage(worker)) is None:
+            break
+        if batch := batches.take(passage, member):
+            return batch
+    return None
+
+
+def items_done(worker: Worker) -> int:
+    return worker.member.judgments.submitted().exclude(round__kind=Round.Kind.TRAINING).count()
+
+
+def has_done_enough(worker: Worker) -> bool:
+    quota = worker.crowd.items_per_worker
+    return bool(worker.finished_at) or (quota is not None and items_done(worker) >= quota)
+
+
+def more_may_come(worker: Worker) -> bool:
+    """With nothing free: whether others hold work that may come back, or lead to a next stage."""
+    member = worker.member
+    if has_done_enough(worker):
+        return False
+    held = Batch.objects.filter(state=Batch.State.OPEN, passage__round=member.project.main_round)
+    if not member.project.scheme.stages:
+        held = held.filter(passage__in=eligibility.offers(member)[-1])
+    return member.project.is_paused or held.exists()
+
+
+def _next_passage(worker: Worker) -> Passage | None:
+    member = worker.member
+    offered = eligibility.free(eligibility.offers(member)[-1])
+    # Finishing what others have begun lets items move on, and shows the lead figures early.
+    work = offered.order_by("-taken", "-stage", "pk").first()
+    if work is None or training.is_required_of(member):
+        return work
+    questions = eligibility.questions(member)
+    if trust.in_quiz(worker):
+        return _any_of(questions, worker) or work
+    if _question_is_due(worker):
+        # A question from another stage would stand out, so it is only the second choice.
+        same_stage = questions.filter(stage=work.stage)
+        return _any_of(same_stage, worker) or _any_of(questions, worker) or work
+    return work
+
+
+def _question_is_due(worker: Worker) -> bool:
+    """One batch in every so many, at a position in that run that nobody can foresee."""
+    if not worker.crowd.question_share:
+        return False
+    length = round(100 / worker.crowd.question_share)
+    done = worker.member.batches.filter(state=Batch.State.SUBMITTED).count()
+    run, position = divmod(done, length)
+    return position == _lots(worker, f"run {run}").randrange(length)
+
+
+def _any_of(questions: QuerySet[Passage], worker: Worker) -> Passage | None:
+    ids = list(questions.order_by("pk").values_list("pk", flat=True))
+    return Passage.objects.get(pk=_lots(worker, f"of {len(ids)}").choice(ids)) if ids else None
+
+
+def _lots(worker: Worker, draw: str) -> random.Random:
+    return random.Random(salted_hmac(__name__, f"{worker.external_id} {draw}").digest())

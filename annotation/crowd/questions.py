@@ -1,0 +1,56 @@
+"""Gold questions: passages of the corpus whose answers a lead or a file has given.
+
+A worker gets one through the same page as any other passage. It follows its main passage in a round
+of its own, so the answers never reach the figures.
+"""
+
+from collections.abc import Collection
+
+from django.db import transaction
+from django.db.models import F, OuterRef, QuerySet, Subquery
+
+from annotation import changes, overlaps, passages
+from annotation.models import Gold, Item, Passage, Project, Round
+
+KNOWN = (Gold.Source.ADJUDICATOR, Gold.Source.IMPORT)
+
+
+def answers(project: Project) -> QuerySet[Gold]:
+    """The gold that workers are scored against."""
+    asked = Item.objects.current().filter(passages__in=chosen(project))
+    return Gold.objects.filter(item__in=asked, source__in=KNOWN)
+
+
+def candidates(project: Project) -> QuerySet[Passage]:
+    """Main passages with a known answer, in a stage that the crowd judges."""
+    for_experts = [n for n, stage in enumerate(project.scheme.stages) if stage.experts]
+    answered = Item.objects.of(project).filter(gold__source__in=KNOWN)
+    main = project.main_round.passages.exclude(stage__in=for_experts)
+    return main.filter(items__in=answered).distinct()
+
+
+def chosen(project: Project) -> QuerySet[Passage]:
+    """The main passages that serve as questions."""
+    return project.main_round.passages.filter(pk__in=Passage.objects.questions().values("follows"))
+
+
+@transaction.atomic
+def choose(project: Project, wanted: Collection[Passage]) -> None:
+    """Make just these passages the questions. They are then no longer handed out as work."""
+    round = project.round(Round.Kind.QUESTION)
+    dropped = round.passages.exclude(follows__in=wanted)
+    changed = {*dropped.values_list("document", flat=True), *(each.document_id for each in wanted)}
+    dropped.filter(batches=None).delete()
+    dropped.update(overlap=F("taken"))  # its answers are kept, and no longer count
+    round.passages.filter(follows__in=wanted).update(overlap=Passage.UNLIMITED)
+    main = project.main_round.passages.filter(pk__in=[passage.pk for passage in wanted])
+    for passage in main.exclude(followers__round=round):
+        item_ids = passage.items.current().values_list("pk", flat=True)
+        passages.follow(passage, round, item_ids, Passage.UNLIMITED)
+    main.update(overlap=F("taken"))
+    places = main.filter(items=OuterRef("pk")).values("overlap")
+    Item.objects.filter(passages__in=main).update(overlap=Subquery(places[:1]))
+    round.is_on = bool(wanted)
+    round.save(update_fields=["is_on"])
+    overlaps.plan(project, project.documents.in_corpus())
+    changes.announce(project.pk, project.documents.filter(pk__in=changed))

@@ -1,0 +1,121 @@
+"""A worker's trust is the share of gold questions that they got right. Too little stops them."""
+
+from django.db import transaction
+from django.db.models import F, OuterRef, QuerySet, Subquery
+from django.db.models.functions import Greatest
+
+from annotation import batches, changes, eligibility, training
+from annotation.crowd import questions
+from annotation.errors import Refused
+from annotation.models import Batch, Item, Judgment, Member, Passage, Project, Round, Worker
+
+
+@transaction.atomic
+def submit(batch: Batch, key: str, builds_on: dict[int, str]) -> None:
+    """Hand in a worker's batch. The reply is the same whether or not it was a question."""
+    member = batch.member
+    # The empty update takes turns with `stop`, so no batch slips in after the rest was set aside.
+    if not _working(member).update(trust=F("trust")):
+        if batch.submission == key:
+            return
+        raise Refused("Your part in this study has ended.")
+    batches.submit(batch, key, builds_on)
+    if batch.passage.round.kind == Round.Kind.QUESTION:
+        rescore(member.worker)
+
+
+@transaction.atomic
+def rescore(worker: Worker) -> None:
+    """Count again from the stored judgments, so that an answer sent five times counts once."""
+    member, project = worker.member, worker.member.project
+    key = dict(questions.answers(project).values_list("item", "values"))
+    answered = member.judgments.filter(
+        round__kind=Round.Kind.QUESTION, item__in=key, batch__state=Batch.State.SUBMITTED
+    )
+    marks = [
+        training.is_right(project.scheme, values, key[item])
+        for item, values in answered.values_list("item", "values")
+    ]
+    worker.questions_answered, worker.questions_right = len(marks), sum(marks)
+    worker.save(update_fields=["questions_answered", "questions_right"])
+    member.trust = sum(marks) / len(marks) if marks else 1
+    moved = (
+        Member.objects.filter(pk=member.pk).exclude(trust=member.trust).update(trust=member.trust)
+    )
+    if member.trust < worker.crowd.min_trust and not (worker.is_vouched_for or in_quiz(worker)):
+        stop(worker)
+    elif moved and project.vote == Project.Vote.WEIGHTED:
+        _announce(member)
+
+
+def rescore_all(project: Project) -> None:
+    """After a change to the questions, their answers, or the trust that is asked for."""
+    for worker in Worker.objects.filter(member__project=project).select_related("member", "crowd"):
+        rescore(worker)
+
+
+def follow_answer(item: Item) -> None:
+    """The item's gold has changed, and with it perhaps the answer to a question."""
+    if Passage.objects.questions().filter(items=item).exists():
+        rescore_all(item.document.project)
+
+
+def in_quiz(worker: Worker) -> bool:
+    """The quiz is a worker's first questions, as many as there are up to the quiz's size."""
+    if worker.questions_answered >= worker.crowd.quiz_size:
+        return False
+    had = worker.member.batches.exclude(passage__round__kind=Round.Kind.TRAINING)
+    if had.filter(passage__round__kind=Round.Kind.MAIN).exists():
+        return False
+    return (
+        had.filter(state=Batch.State.OPEN).exists() or eligibility.questions(worker.member).exists()
+    )
+
+
+@transaction.atomic
+def stop(worker: Worker) -> None:
+    """Set the worker's judgments aside, and offer their items again. Nothing is deleted."""
+    member = worker.member
+    if not _working(member).update(state=Member.State.STOPPED):
+        return
+    member.state = Member.State.STOPPED
+    for batch in member.batches.filter(state=Batch.State.OPEN).order_by("passage"):
+        batches.release(batch)
+    counted = member.batches.filter(
+        state=Batch.State.SUBMITTED, passage__round__kind=Round.Kind.MAIN
+    )
+    places = Passage.objects.filter(pk__in=counted.values("passage"))
+    places.filter(items=None).update(overlap=F("overlap") - 1, taken=F("taken") - 1)
+    places.exclude(items=None).update(taken=F("taken") - 1)
+    Judgment.objects.filter(batch__in=counted).update(submitted_at=None)
+    counted.update(state=Batch.State.RELEASED)
+    _announce(member)
+
+
+@transaction.atomic
+def reinstate(worker: Worker) -> None:
+    """Reverse a stop. An item that has been given to someone else meanwhile has one more vote."""
+    member = worker.member
+    stopped = Member.objects.filter(pk=member.pk, state=Member.State.STOPPED)
+    if not stopped.update(state=Member.State.ACTIVE):
+        return
+    member.state, worker.is_vouched_for = Member.State.ACTIVE, True
+    worker.save(update_fields=["is_vouched_for"])
+    aside = member.batches.filter(state=Batch.State.RELEASED, submitted_at__isnull=False)
+    Passage.objects.filter(pk__in=aside.values("passage")).update(
+        taken=F("taken") + 1, overlap=Greatest(F("overlap"), F("taken") + 1)
+    )
+    then = Batch.objects.filter(pk=OuterRef("batch")).values("submitted_at")
+    Judgment.objects.filter(batch__in=aside).update(submitted_at=Subquery(then))
+    aside.update(state=Batch.State.SUBMITTED)
+    _announce(member)
+
+
+def _working(member: Member) -> QuerySet[Member]:
+    return Member.objects.filter(pk=member.pk).exclude(state=Member.State.STOPPED)
+
+
+def _announce(member: Member) -> None:
+    judged = member.batches.filter(passage__round__kind=Round.Kind.MAIN)
+    documents = member.project.documents.filter(pk__in=judged.values("passage__document"))
+    changes.announce(member.project_id, documents)

@@ -1,0 +1,88 @@
+import pytest
+
+from annotation import projects, rulings
+from annotation.crowd import admission, handout, questions, trust
+from annotation.errors import Refused
+from annotation.models import Judgment, Passage
+from jobs.running import run_pending
+from tests.cast import EVENT, STATE, document, open_crowd, to_do, work
+
+
+def rule(team, number, values):
+    item = team.item(number)
+    reading = rulings.whole_reading(item, team.lena, values)
+    rulings.rule(item, team.lena, [reading], revision=item.ruling_revision, basis="")
+
+
+@pytest.fixture
+def crowd(team):
+    """Twelve clauses that are all states, of which the first five are questions."""
+    projects.configure(team.project, passage_size=1, overlap=1)
+    team.add(document("lions", 12))
+    for number in range(1, 6):
+        rule(team, number, STATE)
+    questions.choose(team.project, questions.candidates(team.project))
+    return open_crowd(team.project, quiz_size=2, question_share=50, min_trust=0.7)
+
+
+def rounds_of(worker, *answers):
+    done = [work(worker, lambda item, values=values: values) for values in answers]
+    worker.refresh_from_db()
+    worker.member.refresh_from_db()
+    return [batch and batch.passage.round.kind for batch in done]
+
+
+def test_the_quiz_comes_first_and_then_one_batch_in_two_is_a_question(crowd):
+    worker = admission.admit(crowd, "w1")
+    kinds = rounds_of(worker, *[STATE] * 13)
+    assert kinds[:2] == ["question"] * 2
+    assert [kinds[n : n + 2].count("question") for n in range(2, 12, 2)] == [1, 1, 1, 0, 0]
+    assert kinds[-1] is None
+    assert (worker.questions_right, worker.member.trust) == (5, 1)
+    assert Judgment.objects.counted().count() == 7
+
+
+def test_the_quiz_is_judged_at_its_end(crowd):
+    worker = admission.admit(crowd, "w1")
+    assert rounds_of(worker, EVENT, STATE, STATE) == ["question", "question", None]
+    assert (worker.member.state, worker.member.trust) == ("stopped", 0.5)
+
+
+def test_a_stop_sets_work_aside_and_offers_it_again_and_a_lead_can_reverse_it(crowd):
+    worker = admission.admit(crowd, "w1")
+    rounds_of(worker, *[STATE] * 4)
+    (judged,) = Judgment.objects.counted()
+    rounds_of(worker, EVENT, EVENT, EVENT, EVENT)
+    assert worker.member.state == "stopped"
+    assert not Judgment.objects.counted().exists()
+    judged.refresh_from_db()
+    assert judged.values["se_type"] == ["STATE"]
+
+    rounds_of(admission.admit(crowd, "w2"), *[STATE] * 12)
+    assert Judgment.objects.counted().count() == 7
+    trust.reinstate(worker)
+    run_pending()
+    assert Judgment.objects.counted().filter(item=judged.item).count() == 2
+    for passage in Passage.objects.all():
+        assert passage.taken == passage.batches.exclude(state="released").count()
+
+
+def test_a_stopped_worker_cannot_hand_in_what_they_held(crowd):
+    worker = admission.admit(crowd, "w1")
+    batch = handout.next_batch(worker)
+    trust.stop(worker)
+    with pytest.raises(Refused, match="has ended"):
+        trust.submit(batch, "late", {to_do(batch)[0].item_id: ""})
+
+
+def test_a_corrected_answer_corrects_trust(team, crowd):
+    worker = admission.admit(crowd, "w1")
+    asked = work(worker, lambda item: EVENT).judgments.get().item
+    rule(team, asked.number, EVENT)
+    worker.member.refresh_from_db()
+    assert worker.member.trust == 1
+
+
+def test_a_question_that_is_dropped_becomes_work_again(team, crowd):
+    questions.choose(team.project, [])
+    assert set(rounds_of(admission.admit(crowd, "w1"), *[STATE] * 12)) == {"main"}
