@@ -2,6 +2,9 @@ PYTHON ?= python3
 BIN := .venv/bin
 PYTEST := $(BIN)/pytest --numprocesses 2 --dist loadfile
 
+# Tests start the command hundreds of times, and it must not be compiled anew for each.
+unexport PYTHONDONTWRITEBYTECODE
+
 .PHONY: install run test lint
 
 install: .venv/installed

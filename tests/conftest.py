@@ -20,7 +20,9 @@ def pytest_collection_modifyitems(config, items):
         repeated = [
             item
             for item in items
-            if DATABASE_FIXTURES & set(item.fixturenames) and "browser" not in item.fixturenames
+            if DATABASE_FIXTURES & set(item.fixturenames)
+            and "browser" not in item.fixturenames
+            and not item.get_closest_marker("sqlite_only")
         ]
         config.hook.pytest_deselected(items=[item for item in items if item not in repeated])
         items[:] = repeated

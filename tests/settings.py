@@ -1,6 +1,7 @@
 """The real settings, with a data folder of their own and none of the developer's services."""
 
 import atexit
+import gc
 import os
 import shutil
 import tempfile
@@ -9,6 +10,10 @@ os.environ["CLAUSEWISE_HOME"] = tempfile.mkdtemp(prefix="clausewise-test-")
 atexit.register(shutil.rmtree, os.environ["CLAUSEWISE_HOME"], ignore_errors=True)
 for _name in ("CLAUSEWISE_URL", "DATABASE_URL", "REDIS_URL"):
     os.environ.pop(_name, None)
+
+# As in `django_ready`, which the tests do not pass through.
+gc.set_threshold(100_000)
+os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 
 from clausewise.settings import *  # noqa: E402, F403
 from clausewise.settings import CLAUSEWISE_HOME, DATABASES  # noqa: E402
@@ -24,5 +29,6 @@ if os.environ.get("TEST_DATABASE") == "postgresql":
 else:
     # A file, because threads and the live server cannot share a database in memory.
     DATABASES["default"] |= {"TEST": {"NAME": CLAUSEWISE_HOME / "test.sqlite3"}, "CONN_MAX_AGE": 0}
+    DATABASES["default"]["OPTIONS"]["init_command"] += "; PRAGMA synchronous=OFF"
 
 PASSWORD_HASHERS = ["django.contrib.auth.hashers.MD5PasswordHasher"]

@@ -14,6 +14,8 @@ from corpora.formats import collect, read
 from jobs.running import run_pending
 from tests.prerequisites import shared
 
+pytestmark = pytest.mark.sqlite_only
+
 FEATURES = {
     "main_referent": "mainReferentGenericity",
     "aspectual_class": "mainVerbAspectualClass",

@@ -30,6 +30,7 @@ def figures(team, group="all"):
     }
 
 
+@pytest.mark.sqlite_only
 def test_the_counts_of_the_papers_table_2_give_its_kappas(team, visit):
     cells = [
         (CLASSES[row], CLASSES[column], count < SUBJECTS[row][column])

@@ -71,6 +71,7 @@ def test_turning_it_off_sends_the_ties_to_the_adjudicator(team, cleo):
     assert (assignment.next_batch(cleo), queued(team)) == (None, [2, 3, 4, 5])
 
 
+@pytest.mark.sqlite_only
 def test_a_replay_of_the_real_jokes_gives_the_majority_of_a_direct_count(team):
     """Two annotators' real labels are the main round, and the third's answer the tie-breaks."""
     names = ["main_referent", "aspectual_class", "habituality", "speech_act", "abstract_entity"]

@@ -86,6 +86,7 @@ def test_twenty_people_asking_at_once_fill_each_place_exactly_once():
     }
 
 
+@pytest.mark.sqlite_only
 def test_pairings_stay_even_when_people_work_in_turn(team):
     team.add(*(document(f"text {number:02}", 1) for number in range(24)))
     people = [team.ann, team.ben, team.join("Cleo"), team.join("Dov")]

@@ -3,7 +3,7 @@ import pytest
 from corpora.segmenter import Span, segment
 from corpora.segmenter.clauses import SHIPPED_MODEL
 from corpora.segmenter.evaluation import Example, evaluate, hold_out
-from corpora.segmenter.train import main, measure, read_examples
+from corpora.segmenter.train import main, read_examples, train
 from tests.prerequisites import shared
 
 
@@ -22,10 +22,12 @@ def test_the_shipped_model_is_at_most_three_megabytes():
     assert SHIPPED_MODEL.stat().st_size <= 3_000_000
 
 
-def test_clause_starts_in_unseen_documents_reach_an_f1_of_085():
+def test_clause_starts_in_unseen_documents_reach_an_f1_of_085(tmp_path):
     examples = read_examples(shared("data/sitent"))
     assert len(examples) == 285
-    assert measure(examples).f1 >= 0.85
+    training, unseen = hold_out(examples)
+    train(training[::3], tmp_path / "model")  # a third is enough for that, and much quicker
+    assert evaluate(unseen, tmp_path / "model").f1 >= 0.85
 
 
 def test_every_fifth_document_is_kept_out_of_training():

@@ -18,6 +18,8 @@ from jobs.running import run_pending
 from tests.agreement.ratings.conftest import RATINGS
 from tests.cast import Team, document, user
 
+pytestmark = pytest.mark.sqlite_only
+
 GRID = np.array([*RATINGS.values()])  # annotators by sentences
 
 
