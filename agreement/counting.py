@@ -13,7 +13,7 @@ from django.db.models import Max, Min
 from agreement import kinds
 from agreement.models import QueueEntry, Tally
 from agreement.tallies import GOLD, Circumstances, Patterns, reading_of, second_pass
-from annotation import fingerprints, stages, tiebreak, voting
+from annotation import changes, fingerprints, stages, tiebreak, voting
 from annotation.ballots import Teller
 from annotation.models import Gold, Judgment, Member, Project, ProjectDocument, Round
 from annotation.schemes import Values
@@ -211,6 +211,8 @@ class Recounter:
 
     @transaction.atomic
     def _write(self, document: ProjectDocument, tally: dict[str, Any], findings: Findings) -> None:
+        if self.project.scheme.stages:
+            changes.take_turn(self.project.pk)  # before any gold is locked
         Tally.objects.bulk_create([Tally(document=document)], ignore_conflicts=True)
         older = Tally.objects.filter(document=document, revision__lt=document.revision)
         if not older.update(revision=document.revision, **tally):

@@ -7,12 +7,12 @@ from django.db.models import F, Q
 from django.dispatch import receiver
 
 from agreement.counting import Recounter
-from annotation.changes import documents_changed
+from annotation.changes import RECOUNT, documents_changed
 from annotation.models import Project
 from jobs.models import Job
 from jobs.queue import enqueue, handles
 
-JOB = "agreement"
+JOB = RECOUNT
 
 
 def recount(project: Project, progress: Callable[[int, int], None] | None = None) -> None:

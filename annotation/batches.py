@@ -49,6 +49,7 @@ def submit(batch: Batch, key: str, builds_on: Mapping[int, str] | None = None) -
     `builds_on` maps items to the last edit that the sender knows of, so that nobody submits
     labels they have not seen. Sending the same `key` again is harmless.
     """
+    changes.take_turn(batch.member.project_id)
     now = timezone.now()
     unsent = Batch.objects.filter(pk=batch.pk).exclude(submission=key)
     # The empty update locks the batch, so that it is not released while we look.
@@ -105,6 +106,7 @@ def send_back(
     stays in. With `recheck`, each must be confirmed or changed. Those of models and removed
     members stay, since nobody would see to them.
     """
+    changes.take_turn(project.pk)
     returnable = judgments.filter(
         submitted_at__isnull=False, item__retired_at=None, member__kind=Member.Kind.PERSON
     ).exclude(member__state=Member.State.REMOVED)
@@ -128,6 +130,7 @@ def open_again(batches: QuerySet[Batch], because: str) -> None:
 @transaction.atomic
 def release(batch: Batch) -> bool:
     """Return an open batch's place to the pool. Its judgments stay as they are."""
+    changes.take_turn(batch.member.project_id)
     still_open = Batch.objects.filter(pk=batch.pk, state=Batch.State.OPEN)
     if not still_open.update(state=Batch.State.RELEASED):
         return False
@@ -144,7 +147,8 @@ def release_abandoned(project: Project) -> None:
 def release_idle(batches: QuerySet[Batch], patience: timedelta) -> None:
     """One that is partly submitted keeps its place, or its other items would get one too many."""
     cutoff = timezone.now() - patience
-    for batch in batches.filter(state=Batch.State.OPEN, opened_at__lt=cutoff):
+    old = batches.filter(state=Batch.State.OPEN, opened_at__lt=cutoff)
+    for batch in old.select_related("member"):
         touched = Edit.objects.filter(judgment__batch=batch, made_at__gte=cutoff)
         counting = batch.judgments.submitted().filter(item__retired_at=None)
         if not touched.exists() and not counting.exists():

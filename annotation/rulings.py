@@ -109,6 +109,7 @@ def undo(item: Item, member: Member, *, revision: int) -> None:
 
 
 def _advance(item: Item, revision: int) -> None:
+    changes.take_turn(item.document.project_id)
     unchanged = Item.objects.filter(pk=item.pk, ruling_revision=revision)
     if not unchanged.update(ruling_revision=F("ruling_revision") + 1):
         raise Refused(

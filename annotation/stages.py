@@ -19,6 +19,7 @@ def advance(document: ProjectDocument, project: Project) -> None:
     A successor that has been worked on outlasts a mere lapse of the gold before it, as when one
     judgment is set aside. It goes only when that gold comes out otherwise.
     """
+    changes.take_turn(project.pk)
     items = list(document.items.current())
     gold = dict(Gold.objects.filter(item__in=items).values_list("item", "values"))
     begun = set(Judgment.objects.filter(item__in=items).values_list("item", flat=True)) | set(gold)
@@ -52,6 +53,12 @@ def retire(items: Sequence[Item]) -> None:
             for batch in passage.batches.filter(state=Batch.State.OPEN):
                 batches.release(batch)
             own.update(overlap=F("taken"))
+
+
+def of_the_crowd(project: Project) -> list[int]:
+    """The stages that workers judge. A scheme without stages has just the first."""
+    stages = project.scheme.stages
+    return [n for n, stage in enumerate(stages) if not stage.experts] if stages else [0]
 
 
 def open_to(member: Member) -> Q:

@@ -2,11 +2,13 @@
 
 import random
 from datetime import timedelta
+from math import ceil
 
-from django.db.models import QuerySet
+from django.db import transaction
+from django.db.models import Q, QuerySet
 from django.utils.crypto import salted_hmac
 
-from annotation import assignment, batches, eligibility, training
+from annotation import assignment, batches, changes, eligibility, stages, training
 from annotation.crowd import trust
 from annotation.models import Batch, Passage, Round, Worker
 
@@ -23,7 +25,7 @@ def next_batch(worker: Worker) -> Batch | None:
         batches.release_idle(everyones, timedelta(minutes=worker.crowd.abandoned_after_minutes))
         if (passage := _next_passage(worker)) is None:
             break
-        if batch := batches.take(passage, member):
+        if batch := _take(passage, worker):
             return batch
     return None
 
@@ -42,10 +44,31 @@ def more_may_come(worker: Worker) -> bool:
     member = worker.member
     if has_done_enough(worker):
         return False
-    held = Batch.objects.filter(state=Batch.State.OPEN, passage__round=member.project.main_round)
-    if not member.project.scheme.stages:
-        held = held.filter(passage__in=eligibility.offers(member)[-1])
-    return member.project.is_paused or held.exists()
+    project, offered = member.project, eligibility.offers(member)[-1]
+    last_stage = max(stages.of_the_crowd(project), default=0)
+    held = Batch.objects.filter(
+        Q(passage__in=offered) | Q(passage__stage__lt=last_stage),
+        state=Batch.State.OPEN,
+        passage__round=project.main_round,
+    )
+    # In the order in which work moves, so that none slips between two of the questions.
+    return (
+        project.is_paused
+        or held.exists()
+        or (last_stage > 0 and changes.are_pending(project.pk))
+        or eligibility.free(offered).exists()
+    )
+
+
+@transaction.atomic
+def _take(passage: Passage, worker: Worker) -> Batch | None:
+    """Take a place, unless the worker has just been stopped, or given a batch in another tab."""
+    member = worker.member
+    changes.take_turn(member.project_id)
+    member.refresh_from_db(fields=["state"])
+    if not assignment.may_work(member) or member.batches.filter(state=Batch.State.OPEN).exists():
+        return None
+    return batches.take(passage, member)
 
 
 def _next_passage(worker: Worker) -> Passage | None:
@@ -67,12 +90,12 @@ def _next_passage(worker: Worker) -> Passage | None:
 
 def _question_is_due(worker: Worker) -> bool:
     """One batch in every so many, at a position in that run that nobody can foresee."""
-    if not worker.crowd.question_share:
+    if not (share := worker.crowd.question_share):
         return False
-    length = round(100 / worker.crowd.question_share)
     done = worker.member.batches.filter(state=Batch.State.SUBMITTED).count()
-    run, position = divmod(done, length)
-    return position == _lots(worker, f"run {run}").randrange(length)
+    run = done * share // 100
+    begin, end = (ceil(100 * each / share) for each in (run, run + 1))
+    return done == _lots(worker, f"run {run}").randrange(begin, end)
 
 
 def _any_of(questions: QuerySet[Passage], worker: Worker) -> Passage | None:

@@ -9,7 +9,7 @@ from collections.abc import Collection
 from django.db import transaction
 from django.db.models import F, OuterRef, QuerySet, Subquery
 
-from annotation import changes, overlaps, passages
+from annotation import changes, overlaps, passages, stages
 from annotation.models import Gold, Item, Passage, Project, Round
 
 KNOWN = (Gold.Source.ADJUDICATOR, Gold.Source.IMPORT)
@@ -23,9 +23,8 @@ def answers(project: Project) -> QuerySet[Gold]:
 
 def candidates(project: Project) -> QuerySet[Passage]:
     """Main passages with a known answer, in a stage that the crowd judges."""
-    for_experts = [n for n, stage in enumerate(project.scheme.stages) if stage.experts]
     answered = Item.objects.of(project).filter(gold__source__in=KNOWN)
-    main = project.main_round.passages.exclude(stage__in=for_experts)
+    main = project.main_round.passages.filter(stage__in=stages.of_the_crowd(project))
     return main.filter(items__in=answered).distinct()
 
 
@@ -37,9 +36,11 @@ def chosen(project: Project) -> QuerySet[Passage]:
 @transaction.atomic
 def choose(project: Project, wanted: Collection[Passage]) -> None:
     """Make just these passages the questions. They are then no longer handed out as work."""
+    changes.take_turn(project.pk)
+    before = set(chosen(project))
     round = project.round(Round.Kind.QUESTION)
     dropped = round.passages.exclude(follows__in=wanted)
-    changed = {*dropped.values_list("document", flat=True), *(each.document_id for each in wanted)}
+    changed = {passage.document_id for passage in before ^ set(wanted)}
     dropped.filter(batches=None).delete()
     dropped.update(overlap=F("taken"))  # its answers are kept, and no longer count
     round.passages.filter(follows__in=wanted).update(overlap=Passage.UNLIMITED)
@@ -52,5 +53,6 @@ def choose(project: Project, wanted: Collection[Passage]) -> None:
     Item.objects.filter(passages__in=main).update(overlap=Subquery(places[:1]))
     round.is_on = bool(wanted)
     round.save(update_fields=["is_on"])
-    overlaps.plan(project, project.documents.in_corpus())
+    if before - set(wanted):
+        overlaps.plan(project, project.documents.in_corpus())
     changes.announce(project.pk, project.documents.filter(pk__in=changed))

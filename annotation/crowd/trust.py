@@ -2,7 +2,7 @@
 
 from django.db import transaction
 from django.db.models import F, OuterRef, QuerySet, Subquery
-from django.db.models.functions import Greatest
+from django.db.models.functions import Coalesce, Greatest, Least
 
 from annotation import batches, changes, eligibility, training
 from annotation.crowd import questions
@@ -14,20 +14,23 @@ from annotation.models import Batch, Item, Judgment, Member, Passage, Project, R
 def submit(batch: Batch, key: str, builds_on: dict[int, str]) -> None:
     """Hand in a worker's batch. The reply is the same whether or not it was a question."""
     member = batch.member
-    # The empty update takes turns with `stop`, so no batch slips in after the rest was set aside.
-    if not _working(member).update(trust=F("trust")):
+    # With the turn, no batch slips in after `stop` has set the rest aside.
+    changes.take_turn(member.project_id)
+    if not _working(member).exists():
         if batch.submission == key:
             return
         raise Refused("Your part in this study has ended.")
     batches.submit(batch, key, builds_on)
     if batch.passage.round.kind == Round.Kind.QUESTION:
-        rescore(member.worker)
+        # Read afresh: a lead may have vouched for them while we waited for the turn.
+        rescore(Worker.objects.select_related("member__project", "crowd").get(member=member))
 
 
 @transaction.atomic
 def rescore(worker: Worker) -> None:
     """Count again from the stored judgments, so that an answer sent five times counts once."""
     member, project = worker.member, worker.member.project
+    changes.take_turn(project.pk)
     key = dict(questions.answers(project).values_list("item", "values"))
     answered = member.judgments.filter(
         round__kind=Round.Kind.QUESTION, item__in=key, batch__state=Batch.State.SUBMITTED
@@ -50,7 +53,8 @@ def rescore(worker: Worker) -> None:
 
 def rescore_all(project: Project) -> None:
     """After a change to the questions, their answers, or the trust that is asked for."""
-    for worker in Worker.objects.filter(member__project=project).select_related("member", "crowd"):
+    workers = Worker.objects.filter(member__project=project)
+    for worker in workers.select_related("member__project", "crowd"):
         rescore(worker)
 
 
@@ -76,6 +80,7 @@ def in_quiz(worker: Worker) -> bool:
 def stop(worker: Worker) -> None:
     """Set the worker's judgments aside, and offer their items again. Nothing is deleted."""
     member = worker.member
+    changes.take_turn(member.project_id)
     if not _working(member).update(state=Member.State.STOPPED):
         return
     member.state = Member.State.STOPPED
@@ -84,10 +89,8 @@ def stop(worker: Worker) -> None:
     counted = member.batches.filter(
         state=Batch.State.SUBMITTED, passage__round__kind=Round.Kind.MAIN
     )
-    places = Passage.objects.filter(pk__in=counted.values("passage"))
-    places.filter(items=None).update(overlap=F("overlap") - 1, taken=F("taken") - 1)
-    places.exclude(items=None).update(taken=F("taken") - 1)
-    Judgment.objects.filter(batch__in=counted).update(submitted_at=None)
+    _vacate(Passage.objects.filter(pk__in=counted.values("passage")))
+    member.judgments.counted().update(submitted_at=None)
     counted.update(state=Batch.State.RELEASED)
     _announce(member)
 
@@ -96,6 +99,7 @@ def stop(worker: Worker) -> None:
 def reinstate(worker: Worker) -> None:
     """Reverse a stop. An item that has been given to someone else meanwhile has one more vote."""
     member = worker.member
+    changes.take_turn(member.project_id)
     stopped = Member.objects.filter(pk=member.pk, state=Member.State.STOPPED)
     if not stopped.update(state=Member.State.ACTIVE):
         return
@@ -109,6 +113,14 @@ def reinstate(worker: Worker) -> None:
     Judgment.objects.filter(batch__in=aside).update(submitted_at=Subquery(then))
     aside.update(state=Batch.State.SUBMITTED)
     _announce(member)
+
+
+def _vacate(passages: QuerySet[Passage]) -> None:
+    """Free a place in each. One that is not needed, as after a reinstatement, is not offered."""
+    needed = Item.objects.filter(passages=OuterRef("pk")).values("overlap")[:1]
+    left = F("taken") - 1
+    wanted = Greatest(left, Coalesce(Subquery(needed), 0))
+    passages.update(taken=left, overlap=Least(F("overlap"), wanted))
 
 
 def _working(member: Member) -> QuerySet[Member]:
