@@ -10,7 +10,7 @@ from django.db.models.signals import post_save
 from django.dispatch import receiver
 
 from annotation.errors import Refused
-from annotation.models import Import, Project
+from annotation.models import Import, Item, Project
 from corpora import documents
 from corpora.models import Document
 from corpora.syntax import parser
@@ -63,7 +63,10 @@ def finish(project: Project, progress: Callable[[int, int], None] | None = None)
 def _unparsed(project: Project) -> QuerySet[Document]:
     if not project.scheme.marking_fields:
         return Document.objects.none()
-    return documents.unparsed().filter(pins__project=project, pins__is_live=True)
+    pins = project.documents.live()
+    if project.scheme.anaphors:  # Most texts have none, and nobody would see their parse.
+        pins = pins.filter(pk__in=Item.objects.current().values("document"))
+    return documents.unparsed().filter(pins__in=pins)
 
 
 def _waiting(project: Project) -> list[int]:
