@@ -26,7 +26,9 @@ def revoke(token: Token) -> None:
 
 
 def owner_of(secret: str) -> User | None:
-    known = Token.objects.filter(token_hash=_hash(secret), user__is_active=True)
+    known = Token.objects.filter(
+        token_hash=_hash(secret), user__is_active=True, user__is_guest=False
+    )
     token = known.select_related("user").first()
     if token is None:
         return None

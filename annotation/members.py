@@ -24,11 +24,13 @@ def listed(project: Project) -> QuerySet[Member]:
 
 
 def find(user: User, slug: str) -> Member | None:
-    """The user's place in a project. The administrator joins any project as a lead on entering."""
+    """The user's place in a project's team. The administrator joins as a lead on entering."""
     member = Member.objects.select_related("project").filter(user=user, project__slug=slug).first()
     if member is None and user.is_superuser:
         return _admit_administrator(user, slug)
-    return member if member and member.state != Member.State.REMOVED else None
+    if member is None or member.is_worker or member.state == Member.State.REMOVED:
+        return None
+    return member
 
 
 def start_page(member: Member) -> str:

@@ -16,6 +16,7 @@ from annotation.views import (
     texts,
     training,
     warnings,
+    workers,
 )
 
 in_project = [
@@ -70,10 +71,20 @@ in_project = [
     path("feedback/", feedback.differences, name="feedback"),
 ]
 
+in_study = [
+    path("", workers.enter, name="study"),
+    path("declined/", workers.declined, name="study-declined"),
+    path("guideline/", workers.guideline, name="study-guideline"),
+    path("work/", workers.work, name="study-work"),
+    path("finish/", workers.finish, name="study-finish"),
+    path("batches/<int:pk>/warnings/", workers.warnings, name="study-warnings"),
+]
+
 urlpatterns = [
     path("", projects.home, name="home"),
     path("new-project/", projects.new, name="new-project"),
     path("new-example/", projects.new_example, name="new-example"),
     path("outbox/", labelling.receive_outbox, name="outbox"),
     path("projects/<slug:slug>/", include(in_project)),
+    path("study/<slug:token>/", include(in_study)),
 ]

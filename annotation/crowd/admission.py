@@ -1,17 +1,67 @@
 """Let a worker in, with an account that has no password and belongs to one study."""
 
-import uuid
+import base64
+import hashlib
+import re
+import secrets
 
 from django.db import IntegrityError, transaction
 from django.db.models import F, Q
+from django.utils.crypto import constant_time_compare, salted_hmac
 
 from accounts.models import User
 from annotation.errors import Refused
 from annotation.models import Crowd, Worker
 
 
-def admit(crowd: Crowd, external_id: str) -> Worker:
-    """Give someone who has just consented one of the study's places."""
+def new_ticket() -> str:
+    """A secret for one consent form, by which the form is recognised if it is sent twice."""
+    return secrets.token_urlsafe()
+
+
+def admit(crowd: Crowd, external_id: str, ticket: str = "") -> Worker:
+    """Give someone who has just consented one of the study's places.
+
+    If the reply is lost, the same `ticket` gets the same place. They would be locked out otherwise.
+    """
+    secret = f"{crowd.pk} {external_id} {ticket or new_ticket()}"
+    username = f"guest-{hashlib.sha256(secret.encode()).hexdigest()[:32]}"
+    try:
+        return _claim_place(crowd, external_id, username)
+    except Refused:
+        if earlier := crowd.workers.filter(member__user__username=username).first():
+            return earlier
+        raise
+
+
+def turns_away(crowd: Crowd) -> str:
+    """Why a newcomer cannot begin now, if they cannot."""
+    if not crowd.is_open:
+        return "This study is closed."
+    if crowd.max_workers is not None and crowd.admitted >= crowd.max_workers:
+        return "This study is full."
+    return "This study is paused. Please try again later." if crowd.project.is_paused else ""
+
+
+def resume_code(user: User) -> str:
+    """What lets a worker go on in another browser: 60 bits, in letters that are easy to copy."""
+    letters = base64.b32encode(salted_hmac(__name__, str(user.key)).digest()).decode()
+    return f"{letters[:4]}-{letters[4:8]}-{letters[8:12]}"
+
+
+def readmit(worker: Worker, code: str) -> Worker:
+    user = worker.member.user
+    if user is None or not constant_time_compare(_letters(code), _letters(resume_code(user))):
+        raise Refused("That is not the resume code for this participant id.")
+    return worker
+
+
+def _letters(code: str) -> str:
+    """The code has no digits 0, 1 and 8, so these were misread."""
+    return re.sub(r"[\W_]", "", code.upper()).translate(str.maketrans("018", "OIB"))
+
+
+def _claim_place(crowd: Crowd, external_id: str, username: str) -> Worker:
     has_room = Q(max_workers=None) | Q(admitted__lt=F("max_workers"))
     place = Crowd.objects.filter(has_room, pk=crowd.pk, is_open=True)
     try:
@@ -21,7 +71,7 @@ def admit(crowd: Crowd, external_id: str) -> Worker:
             number = Crowd.objects.values_list("admitted", flat=True).get(pk=crowd.pk)
             member = crowd.project.members.create(
                 name=f"worker-{number}",
-                user=User.objects.create_user(f"guest-{uuid.uuid4().hex}", is_guest=True),
+                user=User.objects.create_user(username, is_guest=True),
                 is_annotator=True,
                 is_worker=True,
             )

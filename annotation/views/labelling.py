@@ -6,6 +6,7 @@ from django.urls import reverse
 from django.views.decorators.http import require_POST
 
 from accounts.http import SignedInRequest
+from accounts.middleware import open_to_guests
 from annotation import assignment, batches, guidelines, outbox, training, worksheet
 from annotation.access import for_roles
 from annotation.errors import Refused
@@ -47,6 +48,7 @@ def batch(request: HttpRequest, member: Member, pk: int) -> HttpResponse:
     return render(request, "annotation/batch.html", {"batch": own, "sheet": sheet})
 
 
+@open_to_guests
 @require_POST
 def receive_outbox(request: SignedInRequest) -> HttpResponse:
     try:

@@ -13,6 +13,10 @@ from corpora import documents
 
 @for_roles(Role.ANNOTATOR)
 def of_batch(request: HttpRequest, member: Member, pk: int) -> HttpResponse:
+    return against(member, pk)
+
+
+def against(member: Member, pk: int) -> HttpResponse:
     """What the guideline says against the annotator's own chains, as they are saved."""
     batch = get_object_or_404(member.batches.select_related("passage__document__version"), pk=pk)
     version, fields = batch.passage.document.version, chains_fields(member.project.scheme)

@@ -15,18 +15,23 @@ let shownAside = "";
 function draw() {
   const { waiting, setAside } = outbox;
   const unsaved = `${new Set(waiting.map((entry) => `${entry.batch}:${entry.item}`)).size} unsaved`;
-  const href = `${status.dataset.signIn}?next=${encodeURIComponent(location.pathname)}`;
-  const signIn = el("a", { href }, "sign in");
   const show = (state, ...words) => {
     status.dataset.state = state;
     status.replaceChildren(...words);
   };
   const trouble = outbox.volatile ? "storage" : outbox.trouble;
-  if (waiting.length && trouble) show("trouble", `${unsaved} · `, TROUBLES[trouble] ?? signIn);
+  if (waiting.length && trouble) show("trouble", `${unsaved} · `, TROUBLES[trouble] ?? wayBackIn());
   else if (waiting.length) show("saving", `${unsaved} · saving…`);
   else if (setAside.length) show("trouble", `${setAside.length} set aside`);
   else show("saved", "✓ All saved");
   drawTray(setAside);
+}
+
+/** A guest has no password. Their study knows the browser, so loading the page again lets them in. */
+function wayBackIn() {
+  const { signIn } = status.dataset;
+  if (!signIn) return el("a", { href: location.pathname }, "reconnect");
+  return el("a", { href: `${signIn}?next=${encodeURIComponent(location.pathname)}` }, "sign in");
 }
 
 function drawTray(entries) {

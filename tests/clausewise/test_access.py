@@ -4,6 +4,7 @@ from tests.cast import EVENT, STATE, Team, document, user
 from tests.routes import addresses, everything_seen_by, project_routes, routes
 
 OPEN_TO_ALL = {"/sign-in/", "/join/<str:token>/"}
+STUDY = {path for path, _ in routes() if path.startswith("/study/<slug:token>/")}
 ASKS_FOR_A_TOKEN = {"/api/v1/<path:route>"}
 
 
@@ -15,10 +16,10 @@ def busy(team):
     return team
 
 
-def test_only_signing_in_and_joining_need_no_account():
+def test_only_signing_in_joining_and_a_study_need_no_account():
     assert {
         path for path, view in routes() if not getattr(view, "login_required", True)
-    } == OPEN_TO_ALL | ASKS_FOR_A_TOKEN
+    } == OPEN_TO_ALL | STUDY | ASKS_FOR_A_TOKEN
 
 
 def test_every_project_route_refuses_outsiders_and_other_roles(busy, visit, client):

@@ -1,0 +1,60 @@
+"""Where a worker stands in their study, and what they may know of the batch before them."""
+
+from enum import StrEnum
+from typing import Any
+
+from django.db import transaction
+from django.utils import timezone
+
+from annotation import batches, training, worksheet
+from annotation.crowd import handout, trust
+from annotation.models import Batch, Member, Worker
+
+
+class Phase(StrEnum):
+    TRAINING = "training"
+    QUIZ = "quiz"
+    WORK = "work"
+    WAITING = "waiting"
+    PAUSED = "paused"
+    FINISHED = "finished"
+    STOPPED = "stopped"
+
+
+def advance(worker: Worker) -> tuple[Phase, Batch | None]:
+    """Give the worker their next batch, or find why there is none. With no more to come, finish."""
+    if batch := handout.next_batch(worker):
+        if batch.passage.document.for_training:
+            return Phase.TRAINING, batch
+        return Phase.QUIZ if trust.in_quiz(worker) else Phase.WORK, batch
+    phase = _without_work(worker)
+    if phase == Phase.FINISHED:
+        finish(worker)
+    return phase, None
+
+
+@transaction.atomic
+def finish(worker: Worker) -> None:
+    """End the worker's part. What they hold goes back to the others."""
+    for batch in worker.member.batches.filter(state=Batch.State.OPEN):
+        batches.release(batch)
+    Worker.objects.filter(pk=worker.pk, finished_at=None).update(finished_at=timezone.now())
+
+
+def sheet(batch: Batch) -> dict[str, Any]:
+    """The usual worksheet, without the name and the counts that could give a question away."""
+    number = batch.member.batches.filter(state=Batch.State.SUBMITTED).count() + 1
+    return worksheet.of(batch) | {"document": f"Task {number}", "number": number, "expected": None}
+
+
+def _without_work(worker: Worker) -> Phase:
+    member = worker.member
+    if member.state in (Member.State.STOPPED, Member.State.REMOVED):
+        return Phase.STOPPED
+    if handout.has_done_enough(worker):
+        return Phase.FINISHED
+    if member.project.is_paused or member.state == Member.State.PAUSED:
+        return Phase.PAUSED
+    if training.is_required_of(member):  # they have had all of it, and missed the pass mark
+        return Phase.STOPPED
+    return Phase.WAITING if handout.more_may_come(worker) else Phase.FINISHED

@@ -1,0 +1,116 @@
+"""A study as its workers see it, from the link to the completion code."""
+
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.urls import reverse
+from django.views.decorators.http import require_POST
+
+from accounts.http import public_url
+from annotation import eligibility, guidelines, training
+from annotation.crowd import admission, door, handout, standing, trust
+from annotation.crowd.standing import Phase
+from annotation.errors import Refused
+from annotation.forms.workers import WorkerIdForm
+from annotation.models import Crowd, Worker
+from annotation.views.warnings import against
+
+# The session remembers the phase that the worker saw last, so that a change is announced once.
+LAST_PHASE = "phase"
+RESUME_CODE = "resume_code"
+
+
+@door.for_link_holders
+def enter(request: HttpRequest, crowd: Crowd) -> HttpResponse:
+    form = WorkerIdForm(crowd, request.GET.get(crowd.id_parameter))
+    known = door.recognise(request, crowd)
+    if known and form.external_id in ("", known.external_id) and not door.has_account(request):
+        return door.let_in(request, known, "study-work")
+    if not form.external_id:
+        context = {"form": form, "reason": admission.turns_away(crowd)}
+        return render(request, "crowd/who.html", context)
+    refusal = ""
+    if request.method == "POST" and (request.POST.get("sign_out") or not door.has_account(request)):
+        try:
+            return _let_in(request, crowd, form.external_id)
+        except Refused as error:
+            refusal = str(error)
+    return _threshold(request, crowd, form.external_id, refusal)
+
+
+def _let_in(request: HttpRequest, crowd: Crowd, external_id: str) -> HttpResponse:
+    earlier = crowd.workers.filter(external_id=external_id).first()
+    if earlier and RESUME_CODE in request.POST:
+        worker = admission.readmit(earlier, request.POST[RESUME_CODE])
+        return door.let_in(request, worker, "study-work")
+    if not earlier and (reason := admission.turns_away(crowd)):
+        raise Refused(reason)
+    worker = admission.admit(crowd, external_id, request.POST.get("ticket", ""))
+    return door.let_in(request, worker, "study-guideline")
+
+
+def _threshold(request: HttpRequest, crowd: Crowd, external_id: str, refusal: str) -> HttpResponse:
+    """Ask a newcomer for consent, and someone who has begun elsewhere for their resume code."""
+    context = {"external_id": external_id, "refusal": refusal}
+    if crowd.workers.filter(external_id=external_id).exists():
+        context["code"] = request.POST.get(RESUME_CODE) or request.GET.get(RESUME_CODE, "")
+        return render(request, "crowd/resume.html", context)
+    if reason := admission.turns_away(crowd):
+        return render(request, "crowd/turned_away.html", {"reason": reason})
+    return render(request, "crowd/consent.html", context | {"ticket": admission.new_ticket()})
+
+
+@door.for_link_holders
+def declined(request: HttpRequest, crowd: Crowd) -> HttpResponse:
+    return render(request, "crowd/declined.html")
+
+
+@door.for_workers
+def guideline(request: HttpRequest, worker: Worker) -> HttpResponse:
+    context = _way_back(request, worker) | {
+        "has_training": training.is_required_of(worker.member),
+        "has_quiz": trust.in_quiz(worker) and eligibility.questions(worker.member).exists(),
+    }
+    return render(request, "crowd/guideline.html", context)
+
+
+@door.for_workers
+def work(request: HttpRequest, worker: Worker) -> HttpResponse:
+    phase, batch = standing.advance(worker)
+    before = request.session.get(LAST_PHASE)
+    if phase != before:
+        request.session[LAST_PHASE] = phase
+    context = _way_back(request, worker) | {"phase": phase, "done": handout.items_done(worker)}
+    if batch is None:
+        page = "waiting" if phase == Phase.PAUSED else phase
+        return render(request, f"crowd/{page}.html", context)
+    sheet = standing.sheet(batch)
+    context |= {
+        "batch": batch,
+        "sheet": sheet,
+        "is_new_phase": phase != before,
+        "passed": before if before in (Phase.TRAINING, Phase.QUIZ) and before != phase else "",
+        "guideline_changed": guidelines.has_missed_changes(worker.member, sheet["guideline"]),
+    }
+    guidelines.mark_seen(worker.member, sheet["guideline"])
+    return render(request, "crowd/batch.html", context)
+
+
+@door.for_workers
+@require_POST
+def finish(request: HttpRequest, worker: Worker) -> HttpResponse:
+    """Only someone who has been kept waiting gets the completion code early."""
+    if request.session.get(LAST_PHASE) in (Phase.WAITING, Phase.PAUSED):
+        standing.finish(worker)
+    return redirect("study-work", worker.crowd.token)
+
+
+@door.for_workers
+def warnings(request: HttpRequest, worker: Worker, pk: int) -> HttpResponse:
+    return against(worker.member, pk)
+
+
+def _way_back(request: HttpRequest, worker: Worker) -> dict[str, object]:
+    crowd, code = worker.crowd, admission.resume_code(request.user)  # type: ignore[arg-type]
+    query = {crowd.id_parameter: worker.external_id, RESUME_CODE: code}
+    link = public_url(request, reverse("study", args=[crowd.token], query=query))
+    return {"resume_code": code, "resume_link": link}
