@@ -2,6 +2,7 @@ from django.urls import include, path
 
 from annotation.views import (
     assigning,
+    crowd_lead,
     exports,
     feedback,
     guidelines,
@@ -47,6 +48,13 @@ in_project = [
     path("training/texts/", training.add_texts, name="training-texts"),
     path("training/answers/<int:pk>/", training.answer, name="training-answer"),
     path("training/people/<int:pk>/", training.decide, name="training-decision"),
+    path("crowd/", crowd_lead.setup, name="crowd"),
+    path("crowd/link/", crowd_lead.link, name="crowd-link"),
+    path("crowd/questions/", crowd_lead.gold_questions, name="crowd-questions"),
+    path("crowd/questions/choice/", crowd_lead.choose_questions, name="choose-questions"),
+    path("crowd/workers/", crowd_lead.workers, name="crowd-workers"),
+    path("crowd/workers.csv", crowd_lead.payroll, name="crowd-payroll"),
+    path("crowd/people/<int:pk>/", crowd_lead.decide, name="decide-on-worker"),
     path("export/", exports.overview, name="export"),
     path("export/<slug:content>.<slug:format>", exports.download, name="download"),
     path("exports/<int:pk>/", exports.progress, name="export-progress"),

@@ -1,0 +1,135 @@
+"""A lead's changes to the study link and its gold questions, and what is still missing."""
+
+import random
+from collections.abc import Collection, Iterator
+from math import ceil
+from typing import NamedTuple
+
+from django.db import transaction
+from django.db.models import Q, QuerySet
+
+from annotation import blind, changes, stages
+from annotation.crowd import questions, trust
+from annotation.errors import Refused
+from annotation.models import Crowd, Item, Member, Passage, Project
+from annotation.models.crowd import new_token
+
+DEFAULT_CONSENT = """\
+You are invited to take part in a study of language. You will read short texts and answer
+questions about them.
+
+We store your answers, the time they take and your participant id. The answers may be published for
+research, without the id.
+
+Some questions have known answers. If too many of yours differ from them, your part ends early.
+
+Taking part is voluntary, and you can stop at any time by closing this page.
+"""
+# Prolific replaces this with each participant's id.
+PLACEHOLDER = "{{%PROLIFIC_PID%}}"
+LONGEST_PASSAGE = 10
+SCORING = {"quiz_size", "min_trust"}
+
+
+class Advice(NamedTuple):
+    text: str
+    route: str
+    action: str
+
+
+def of(project: Project) -> Crowd:
+    """The project's crowd or, unsaved, the one that it would start with."""
+    stored = Crowd.objects.filter(project=project).first()
+    return stored or Crowd(project=project, consent=DEFAULT_CONSENT)
+
+
+def link_path(crowd: Crowd) -> str:
+    return f"/study/{crowd.token}/?{crowd.id_parameter}={PLACEHOLDER}"
+
+
+@transaction.atomic
+def configure(project: Project, **terms: object) -> None:
+    """Write only these terms, since workers may be taking places meanwhile."""
+    changes.take_turn(project.pk)
+    crowd, _ = Crowd.objects.get_or_create(project=project, defaults={"consent": DEFAULT_CONSENT})
+    changed = {name for name, value in terms.items() if getattr(crowd, name) != value}
+    Crowd.objects.filter(pk=crowd.pk).update(**terms)
+    if changed & SCORING:
+        trust.rescore_all(project)
+
+
+def renew_link(project: Project) -> None:
+    configure(project, token=new_token())
+
+
+def choosable(lead: Member) -> QuerySet[Passage]:
+    """Passages that are or could be questions, without those that the lead may have to judge."""
+    project = lead.project
+    passages = project.main_round.passages.filter(
+        Q(pk__in=questions.candidates(project)) | Q(pk__in=questions.chosen(project))
+    )
+    return passages.exclude(items__in=blind.owed_items(lead))
+
+
+@transaction.atomic
+def change_questions(lead: Member, add: Collection[int] = (), drop: Collection[int] = ()) -> None:
+    """Add and drop passages by their ids, and work out everyone's trust again."""
+    project = lead.project
+    changes.take_turn(project.pk)
+    kept = questions.chosen(project).exclude(pk__in=drop)
+    questions.choose(project, {*kept, *choosable(lead).filter(pk__in=add)})
+    trust.rescore_all(project)
+
+
+def draw_questions(lead: Member, count: int) -> int:
+    """Add up to `count` questions at random, and say how many that was."""
+    spare = choosable(lead).exclude(pk__in=questions.chosen(lead.project))
+    ids = list(spare.values_list("pk", flat=True))
+    if not ids:
+        raise Refused("No other passage has a known answer. Answer some more first.")
+    drawn = random.sample(ids, min(count, len(ids)))
+    change_questions(lead, add=drawn)
+    return len(drawn)
+
+
+def advice(crowd: Crowd) -> Iterator[Advice]:
+    """What to see to before workers come."""
+    project, unit = crowd.project, crowd.project.scheme.unit
+    passages = project.main_round.passages.filter(stage__in=stages.of_the_crowd(project))
+    items = Item.objects.of(project).filter(passages__in=passages)
+    size = items.count() / max(passages.count(), 1)
+    if not size:
+        yield Advice("There is nothing to judge yet.", "texts", "Add texts")
+    if size > LONGEST_PASSAGE:
+        yield Advice(
+            f"A passage has about {size:.0f} {unit}s, which is long for a crowd. Set the passage "
+            "size to 5 or less before you choose questions: a text with one is not cut again.",
+            "settings",
+            "Change the size",
+        )
+    if shortage := _shortage_of_questions(crowd, max(size, 1)):
+        yield Advice(shortage, "crowd-questions", "Choose questions")
+    if project.vote != Project.Vote.WEIGHTED:
+        yield Advice("Gold is made without regard to trust.", "gold", "Use the weighted vote")
+    if project.is_paused:
+        yield Advice("The project is paused, so workers would wait.", "assignment", "Resume it")
+    if not (crowd.completion_code or crowd.completion_url):
+        yield Advice("Workers get no completion code or redirect at the end.", "", "")
+
+
+def _shortage_of_questions(crowd: Crowd, passage_size: float) -> str:
+    asked = questions.chosen(crowd.project).count()
+    if not asked:
+        return "There are no gold questions, so every worker is trusted fully."
+    quiz = ceil(crowd.quiz_size / passage_size)
+    batches = crowd.items_per_worker / passage_size if crowd.items_per_worker else quiz
+    needed = round(quiz + max(batches - quiz, 0) * crowd.question_share / 100)
+    if asked < needed:
+        return f"A worker would meet about {needed} gold questions, and there are only {asked}."
+    if crowd.question_share and not crowd.items_per_worker:
+        last = round(passage_size * (quiz + (asked - quiz) * 100 / crowd.question_share))
+        return (
+            f"The gold questions last for a worker’s first {last:,} items, and later ones go "
+            "unchecked. Set the items per worker, or add questions."
+        )
+    return ""

@@ -1,0 +1,149 @@
+"""The lead's pages for a crowd: the study link, the gold questions and the workers."""
+
+from typing import Any
+
+from django.contrib import messages
+from django.core.paginator import Paginator
+from django.db.models import Exists, OuterRef
+from django.http import HttpRequest, HttpResponse, HttpResponseBase
+from django.shortcuts import get_object_or_404, redirect, render
+from django.views.decorators.http import require_POST
+
+from accounts.http import posted, public_url
+from annotation import blind, excerpts, stages
+from annotation.access import back, for_roles
+from annotation.crowd import questions, roster, terms, trust
+from annotation.forms.crowd_terms import DrawForm, TermsForm, TicksForm
+from annotation.models import Item, Member, Passage, Role, Worker
+from corpora.formats.writers import delimited
+
+PASSAGES_PER_PAGE = 25
+WORKERS_PER_PAGE = 50
+COLUMNS = {
+    "trust": "Trust",
+    "seconds": "Seconds each",
+    "handed_in": "Judgments",
+    "set_aside": "Set aside",
+}
+SUGGESTIONS = 5
+
+
+@for_roles(Role.LEAD)
+def setup(request: HttpRequest, member: Member) -> HttpResponse:
+    project = member.project
+    form = TermsForm(posted(request), instance=terms.of(project))
+    if form.is_valid():
+        terms.configure(project, **form.cleaned_data)
+        messages.success(request, "The terms are saved.")
+        return redirect("crowd", project.slug)
+    crowd = terms.of(project)
+    context = {
+        "tab": "assignment",
+        "form": form,
+        "crowd": crowd,
+        "link": public_url(request, "/").removesuffix("/") + terms.link_path(crowd),
+        "advice": list(terms.advice(crowd)),
+    }
+    return render(request, "crowd/setup.html", context)
+
+
+@for_roles(Role.LEAD)
+@require_POST
+def link(request: HttpRequest, member: Member) -> HttpResponse:
+    if "renew" in request.POST:
+        terms.renew_link(member.project)
+        messages.success(request, "The link is new, and the old one no longer works.")
+    else:
+        terms.configure(member.project, is_open="open" in request.POST)
+    return redirect("crowd", member.project.slug)
+
+
+@for_roles(Role.LEAD)
+def gold_questions(request: HttpRequest, member: Member) -> HttpResponse:
+    project = member.project
+    asked = Passage.objects.questions().filter(follows=OuterRef("pk"))
+    passages = terms.choosable(member).annotate(is_asked=Exists(asked)).order_by("-is_asked", "pk")
+    page = Paginator(passages, PASSAGES_PER_PAGE).get_page(request.GET.get("page"))
+    unanswered = blind.items_for(member).filter(stage__in=stages.of_the_crowd(project))
+    unanswered = unanswered.exclude(gold__source__in=questions.KNOWN)
+    # A later stage has items only once an earlier one is answered, so they come first.
+    suggested = unanswered.select_related("document__version").order_by("-stage", "pk")
+    context = {
+        "tab": "assignment",
+        "page": page,
+        "rows": _with_answers(member, list(page)),
+        "asked": questions.chosen(project).count(),
+        "unanswered": [excerpts.listed(item, reach=40) for item in suggested[:SUGGESTIONS]],
+    }
+    return render(request, "crowd/questions.html", context)
+
+
+@for_roles(Role.LEAD)
+@require_POST
+def choose_questions(request: HttpRequest, member: Member) -> HttpResponseBase:
+    if "count" in request.POST:
+        drawn = terms.draw_questions(member, DrawForm(request.POST).checked()["count"])
+        messages.success(request, f"Questions added: {drawn}.")
+    else:
+        data = TicksForm(request.POST).checked()
+        terms.change_questions(member, data["ticked"], set(data["shown"]) - set(data["ticked"]))
+        messages.success(request, "The questions are saved.")
+    return back(request)
+
+
+@for_roles(Role.LEAD)
+def workers(request: HttpRequest, member: Member) -> HttpResponse:
+    crowd = terms.of(member.project)
+    records = roster.records(crowd) if crowd.pk else []
+    order = request.GET.get("order", "")
+    order = order if order.removeprefix("-") in COLUMNS else "trust"
+    pages = Paginator(roster.ordered(records, order), WORKERS_PER_PAGE)
+    handed_in, to_come = sum(each.handed_in for each in records), roster.judgments_to_come(crowd)
+    context = {
+        "tab": "assignment",
+        "crowd": crowd,
+        "page": pages.get_page(request.GET.get("page")),
+        "order": order,
+        "columns": [(name, f"-{name}", label) for name, label in COLUMNS.items()],
+        "stopped": sum(each.status == Member.State.STOPPED for each in records),
+        "set_aside": sum(each.set_aside for each in records),
+        "handed_in": handed_in,
+        "to_come": to_come,
+        "cost": handed_in * crowd.price_per_judgment,
+        "expected_cost": (handed_in + to_come) * crowd.price_per_judgment,
+    }
+    return render(request, "crowd/workers.html", context)
+
+
+@for_roles(Role.LEAD)
+def payroll(request: HttpRequest, member: Member) -> HttpResponse:
+    crowd = terms.of(member.project)
+    table = roster.payroll(roster.records(crowd) if crowd.pk else [])
+    headers = {"Content-Disposition": f'attachment; filename="{member.project.slug}-workers.csv"'}
+    return HttpResponse(delimited.write_csv(table), delimited.WRITER.content_type, headers=headers)
+
+
+@for_roles(Role.LEAD)
+@require_POST
+def decide(request: HttpRequest, member: Member, pk: int) -> HttpResponseBase:
+    worker = get_object_or_404(Worker, member=pk, member__project=member.project)
+    if "stop" in request.POST:
+        trust.stop(worker)
+        messages.success(request, f"{worker.member.name} is stopped, and their work set aside.")
+    else:
+        trust.reinstate(worker)
+        messages.success(request, f"{worker.member.name} is back, and their work counts again.")
+    return back(request)
+
+
+def _with_answers(lead: Member, passages: list[Passage]) -> list[tuple[Passage, list[Any]]]:
+    """Each passage with its answered items, and how workers did on those."""
+    answered = Item.objects.current().filter(
+        passages__in=passages, gold__source__in=questions.KNOWN
+    )
+    homes = dict(answered.order_by("number").values_list("pk", "passages"))
+    marks = roster.marks(lead.project, homes)
+    rows: dict[int, list[Any]] = {passage.pk: [] for passage in passages}
+    for excerpt in excerpts.with_labels(lead, list(homes)):
+        rows[homes[excerpt.item.pk]].append((excerpt, marks.get(excerpt.item.pk)))
+    return [(passage, rows[passage.pk]) for passage in passages]
