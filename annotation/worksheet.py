@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from itertools import chain
 from typing import Any
 
-from annotation import assignment, blind, marking, spans, training
+from annotation import assignment, blind, marking, scenes, spans, training
 from annotation.models import Batch, Item, ProjectDocument
 from annotation.schemes import Scheme, Values
 from corpora.models import Segment
@@ -13,17 +13,18 @@ from corpora.models import Segment
 BETWEEN_ITEMS: dict[str, Any] = {"item": None, "number": None}
 
 
-def lines(document: ProjectDocument) -> Iterator[dict[str, Any]]:
+def lines(document: ProjectDocument, stage: int = 0) -> Iterator[dict[str, Any]]:
     """The whole text in order: each item, and any words between items.
 
-    Each later part of a discontinuous item is a line that `continues` it.
+    Each later part of a discontinuous item is a line that `continues` it. A line names its
+    item of this `stage`, if it has come so far.
     The server does the slicing, because a browser counts offsets in other units.
     """
     text = document.version.text
     paragraphs = document.version.segments.filter(kind=Segment.Kind.PARAGRAPH)
     starts = sorted(paragraphs.values_list("begin", flat=True))
     position = paragraph = 0
-    for begin, end, about in [*_parts(document), (len(text), len(text), BETWEEN_ITEMS)]:
+    for begin, end, about in [*_parts(document, stage), (len(text), len(text), BETWEEN_ITEMS)]:
         for first, last, whose in [(position, begin, BETWEEN_ITEMS), (begin, end, about)]:
             if words := text[first:last].strip():
                 within = bisect_right(starts, last - len(text[first:last].lstrip()))
@@ -32,10 +33,13 @@ def lines(document: ProjectDocument) -> Iterator[dict[str, Any]]:
         position = end
 
 
-def _parts(document: ProjectDocument) -> list[tuple[int, int, dict[str, Any]]]:
+def _parts(document: ProjectDocument, stage: int) -> list[tuple[int, int, dict[str, Any]]]:
     parts: list[tuple[int, int, dict[str, Any]]] = []
-    items = document.items.current().values_list("pk", "number", "begin", "end", "metadata")
-    for pk, number, begin, end, metadata in items:
+    current = document.items.current()
+    items = current.filter(stage=0).values_list("pk", "number", "begin", "end", "metadata")
+    later_items = dict(current.filter(stage=stage).values_list("begin", "pk")) if stage else {}
+    for first_pk, number, begin, end, metadata in items:
+        pk = later_items.get(begin, first_pk)
         first, *later = spans.of_row(begin, end, metadata)
         parts.append((*first, {"item": pk, "number": number}))
         parts += [(*part, {"item": None, "number": number, "continues": pk}) for part in later]
@@ -45,19 +49,22 @@ def _parts(document: ProjectDocument) -> list[tuple[int, int, dict[str, Any]]]:
 def of(batch: Batch) -> dict[str, Any]:
     member, document = batch.member, batch.passage.document
     project = member.project
-    scheme = project.scheme.describe()
-    if not project.presets:
-        scheme["presets"] = []
+    scheme = project.scheme.at(batch.passage.stage)
+    items = list(document.items.current().filter(judgments__batch=batch).order_by("number"))
+    shown = scenes.of(document, items)
     return {
         "batch": batch.pk,
         "number": member.batches.filter(pk__lte=batch.pk).count(),
         "expected": assignment.outlook(member).expected,
         "document": document.name,
-        "scheme": scheme,
+        "scheme": scheme.describe() | ({} if project.presets else {"presets": []}),
         "guideline": project.guideline.version,
-        "lines": _shown_lines(batch),
-        "words": _words(document, document.items.current().filter(judgments__batch=batch)),
-        "kinds": _kinds(project.scheme),
+        "lines": _shown_lines(batch, items),
+        "words": _words(document, scheme, items),
+        "scenes": shown,
+        "kinds": _kinds(scheme) + (["scene"] if shown else []),
+        "running": scheme.anaphors is not None,
+        "flows": len(items) == 1 and _comes_singly(scheme),
         "submitted": batch.state == Batch.State.SUBMITTED,
         "training": document.for_training,
         "judgments": {
@@ -77,11 +84,14 @@ def of(batch: Batch) -> dict[str, Any]:
 
 def editor(item: Item, values: Values) -> dict[str, Any]:
     """What the form needs for one item outside a batch, as when an adjudicator enters a reading."""
+    scheme = item.document.project.scheme.at(item.stage)
+    numbered = (line for line in lines(item.document, item.stage) if line["item"])
     return {
-        "scheme": item.document.project.scheme.describe(),
-        "numbers": dict(item.document.items.current().values_list("pk", "number")),
+        "scheme": scheme.describe(),
+        "numbers": {line["item"]: line["number"] for line in numbered},
         "item": item.pk,
-        "words": _words(item.document, [item]).get(item.pk, []),
+        "words": _words(item.document, scheme, [item]).get(item.pk, []),
+        "scene": scenes.of(item.document, [item]).get(item.pk),
         "values": values,
     }
 
@@ -92,19 +102,27 @@ def _kinds(scheme: Scheme) -> list[str]:
     return sorted({field.kind for field in chain(scheme.fields.values(), attributes)})
 
 
-def _shown_lines(batch: Batch) -> list[dict[str, Any]]:
-    found = list(lines(batch.passage.document))
-    if batch.member.project.scheme.shows_later_text:
+def _comes_singly(scheme: Scheme) -> bool:
+    """Whether a batch is a matter of seconds, so that one should follow the other."""
+    return not scheme.chain_fields and (scheme.anaphors is not None or scheme.passage_size == 1)
+
+
+def _shown_lines(batch: Batch, items: Iterable[Item]) -> list[dict[str, Any]]:
+    scheme, own = batch.member.project.scheme, {item.pk for item in items}
+    found = list(lines(batch.passage.document, batch.passage.stage))
+    if scheme.anaphors:  # their scenes hold the text
+        return [line for line in found if line["item"] in own]
+    if scheme.shows_later_text:
         return found
-    own = set(batch.judgments.values_list("item", flat=True))
     while found and (found[-1]["item"] or found[-1].get("continues")) not in own:
         found.pop()
     return found
 
 
-def _words(document: ProjectDocument, items: Iterable[Item]) -> dict[int, list[dict[str, Any]]]:
-    scheme = document.project.scheme
-    if not scheme.marking_fields:
+def _words(
+    document: ProjectDocument, scheme: Scheme, items: Iterable[Item]
+) -> dict[int, list[dict[str, Any]]]:
+    if not scheme.span_fields and not scheme.chain_fields:
         return {}
     if marking.chains_fields(scheme):
         words = marking.words_for_chains(document, items)

@@ -45,7 +45,16 @@ def batch(request: HttpRequest, member: Member, pk: int) -> HttpResponse:
             slug = member.project.slug
             return redirect(reverse("guideline-changes", args=[slug, version], query=query))
         guidelines.mark_seen(member, version)
-    return render(request, "annotation/batch.html", {"batch": own, "sheet": sheet})
+    context = {"batch": own, "sheet": sheet, "goes_on": sheet["flows"] and not _ends_training(own)}
+    return render(request, "annotation/batch.html", context)
+
+
+def _ends_training(batch: Batch) -> bool:
+    """Then the work page has the score to tell."""
+    if not batch.passage.document.for_training:
+        return False
+    done = batch.member.judgments.submitted().exclude(batch=batch).values("item")
+    return training.items(batch.member.project).exclude(pk__in=done).count() <= 1
 
 
 @open_to_guests

@@ -12,6 +12,16 @@ from corpora.syntax.trees import Span, Trees
 
 PAIRS = {"(": ")", "[": "]", "“": "”", '"': '"'}
 
+WRAPPERS = {"", "ROOT", "TOP"}
+CONTENT = {"NOUN", "PROPN", "VERB", "ADJ", "ADV", "NUM", "X"}
+
+
+class Phrase(NamedTuple):
+    begin: int
+    end: int
+    category: str
+    content_words: int
+
 
 class Word(NamedTuple):
     """`pos` is a universal part of speech, and `tag` the parse's own, if it has one."""
@@ -56,6 +66,33 @@ class Analysis:
     def constituents(self) -> list[Constituent]:
         return self._syntax.constituents or self._dependencies.constituents()
 
+    def phrases(self) -> list[Phrase]:
+        """The constituents as a person would mark them, each stretch once.
+
+        Dependencies also give the parts of a clause that a tree would have.
+        """
+        found = [((each.begin, each.end), each.category) for each in self.constituents()]
+        if not self._syntax.constituents:
+            found += self._dependencies.parts_of_clauses()
+        categories: dict[Span, str] = {}
+        for span, category in found:
+            if category not in WRAPPERS and (tidy := self._tidy(*span)):
+                categories.setdefault(tidy, category)
+        content = [word.begin for word in self._words if word.pos in CONTENT]
+        return [
+            Phrase(*span, categories[span], len(_between(content, *span)))
+            for span in sorted(categories, key=_outer_first)
+        ]
+
+    @cached_property
+    def _words(self) -> list[Word]:
+        """Without punctuation."""
+        return [word for word in self.parts_of_speech() if word.pos != "PUNCT"]
+
+    @cached_property
+    def _begins(self) -> list[int]:
+        return [word.begin for word in self._words]
+
     @cached_property
     def _has_relations(self) -> bool:
         return any(token.relation for token in self._syntax.tokens)
@@ -69,15 +106,14 @@ class Analysis:
         return Trees(self._syntax)
 
     def _tidied(self, spans: Iterable[Span]) -> list[Span]:
-        """As a person would mark them: no punctuation at the edges, unless it ends a pair."""
-        words = [word for word in self.parts_of_speech() if word.pos != "PUNCT"]
-        begins = [word.begin for word in words]
-        found = set()
-        for begin, end in spans:
-            first, stop = bisect_left(begins, begin), bisect_left(begins, end)
-            if first < stop:
-                found.add(self._balanced(words[first].begin, words[stop - 1].end))
-        return sorted(found, key=lambda span: (span[0], -span[1]))
+        return sorted({tidy for span in spans if (tidy := self._tidy(*span))}, key=_outer_first)
+
+    def _tidy(self, begin: int, end: int) -> Span | None:
+        """As a person would mark it: no punctuation at the edges, unless it ends a pair."""
+        inside = _between(self._begins, begin, end)
+        if not inside:
+            return None
+        return self._balanced(self._words[inside[0]].begin, self._words[inside[-1]].end)
 
     def _balanced(self, begin: int, end: int) -> Span:
         text = self._text
@@ -89,3 +125,11 @@ class Analysis:
             elif (is_odd or opened < closed) and text.endswith(opener, 0, begin):
                 begin -= 1
         return begin, end
+
+
+def _between(offsets: list[int], begin: int, end: int) -> range:
+    return range(bisect_left(offsets, begin), bisect_left(offsets, end))
+
+
+def _outer_first(span: Span) -> Span:
+    return span[0], -span[1]

@@ -19,6 +19,7 @@ OUTSIDE_A_NOUN_PHRASE = SUBJECTS | {"cop", "aux", "mark", "expl", "parataxis", "
 OF_A_PREDICATE = {"advcl", "advmod", "obl", "vocative", "dislocated", "ccomp"}
 OBJECTS = {"obj", "dobj"}
 COMPLEMENTS = {"attr", "oprd", "xcomp"}
+BESIDE_A_CLAUSE = {"mark", "cc", "conj", "parataxis", "discourse"}
 CATEGORIES = {"VERB": "VP", "AUX": "VP", "ADJ": "ADJP", "ADV": "ADVP", "ADP": "PP"}
 
 
@@ -71,6 +72,18 @@ class Dependencies:
             if label := self._category(word):
                 labels.setdefault(self._span(word, self._without_conjunction(word)), label)
         return _nested(labels)
+
+    def parts_of_clauses(self) -> Iterator[tuple[Span, str]]:
+        """Each clause without what links it to others, and its predicate.
+
+        "that Ann left and Bo stayed" has "Ann left" and "left".
+        """
+        for word in filter(self._is_predicate, self.top_down):
+            own = [c for c in self.children[word] if self.relations[c] not in BESIDE_A_CLAUSE]
+            subjects = [c for c in own if c < word and self.relations[c] in SUBJECTS]
+            if subjects:
+                yield self._span(word, own), "S"
+                yield self._span(word, [c for c in own if c > subjects[-1]]), "VP"
 
     def _category(self, word: int) -> str | None:
         below = {self.relations[child] for child in self.children[word]}

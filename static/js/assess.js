@@ -2,7 +2,7 @@
 // the page never waits for the server; a test holds both to the same answers.
 
 export const NO_CHAINS = { mentions: [], appositives: [], names: [], skipped: [], dismissed: [] };
-const UNSET = { flag: false, text: "", reference: null, chains: NO_CHAINS };
+const UNSET = { flag: false, text: "", reference: null, pick: null, chains: NO_CHAINS };
 const unset = (field) => (field.kind in UNSET ? UNSET[field.kind] : []);
 
 export const isSet = (value) => (Array.isArray(value) ? value.length > 0 : Boolean(value));

@@ -28,11 +28,12 @@ export class Form {
     );
   }
 
-  /** `words` are the item's tokens, which spans and chains need. */
-  show(item, values, words = []) {
+  /** `words` are the item's tokens, which spans and chains need. A `scene` is the text around it. */
+  show(item, values, words = [], scene) {
     // Resetting comes first, because a text that is being typed saves itself as it is left.
     this.#widgets.forEach((widget) => widget.reset?.());
     Object.assign(this, { item, words });
+    if (scene) (this.scene ??= WIDGETS.scene(this)).show(scene);
     this.#notice = "";
     this.assessment = assess(this.scheme, values);
     this.#draw();
@@ -157,7 +158,7 @@ export class Form {
     const tests = (field?.options ?? field?.attributes?.flatMap((each) => each.options ?? each) ?? []).filter((option) => option.help);
     this.#hint.replaceChildren(
       this.#notice ? el("p", { class: "implied" }, this.#notice) : "",
-      field?.help ? line(field.label, field.help) : "",
+      field?.help && !this.scene?.asks(field) ? line(field.label, field.help) : "",
       ...tests.map((option) => line(option.label, option.help)),
     );
   }

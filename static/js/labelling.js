@@ -1,6 +1,6 @@
 // The annotator's page: it joins the text, the form and the worksheet, and listens to the keys.
 
-import { byId, pageData } from "./dom.js";
+import { byId, csrfToken, pageData } from "./dom.js";
 import { showFeedback } from "./feedback.js";
 import { Form } from "./form.js";
 import { isTyping, keyOf } from "./keys.js";
@@ -13,10 +13,11 @@ const COMMENT_PAUSE_MS = 400;
 const SPOKEN_LENGTH = 2000;
 
 const sheet = new Worksheet(pageData("sheet"));
-const view = new TextView(byId("text"), sheet, (item) => item !== current && goTo(item));
+// Running text has no lines: the scene of the form takes their place.
+const view = sheet.running ? undefined : new TextView(byId("text"), sheet, (item) => item !== current && goTo(item));
 const form = new Form(byId("form"), sheet.scheme, sheet.numbers, (values, finished) => {
   change({ values });
-  if (finished) advance();
+  if (finished) advance({ submits: false });
 });
 const [comment, flag, submit] = ["comment", "flag", "submit"].map(byId);
 let current;
@@ -33,7 +34,7 @@ function goTo(item) {
   if (current) saveComment();
   if (item !== current) justLeft = current;
   current = item;
-  view.moveTo(item, form.stages);
+  view?.moveTo(item, form.stages);
   const { number, text } = sheet.lines.find((line) => line.item === item);
   byId("spoken").textContent = `${number}. ${text.slice(0, SPOKEN_LENGTH)}`;
   showCurrent();
@@ -47,7 +48,7 @@ function goTo(item) {
 function showCurrent() {
   const judgment = sheet.judgments[current];
   form.root.disabled = comment.disabled = flag.disabled = sheet.isLocked(current);
-  form.show(current, judgment.values, sheet.words[current]);
+  form.show(current, judgment.values, sheet.words[current], sheet.scenes[current]);
   comment.value = judgment.comment;
   if (sheet.training) showFeedback(byId("feedback"), judgment);
   showWarnings();
@@ -61,13 +62,14 @@ function showWarnings() {
 function showProgress() {
   const { length } = sheet.items;
   const [done, total] = (length === 1 && form.progress) || [length - sheet.unfinished.size, length];
-  view.mark(current, sheet.judgments[current]);
+  view?.mark(current, sheet.judgments[current]);
   flag.setAttribute("aria-pressed", sheet.judgments[current].flagged);
   byId("progress").value = done / total;
   byId("count").textContent = `${done}/${total}`;
   submit.hidden = sheet.submitted;
   submit.disabled = Boolean(sheet.submission);
   submit.classList.toggle("primary", done === total);
+  if (sheet.flows) byId("next").classList.toggle("primary", done === total);
 }
 
 function change(changes) {
@@ -86,7 +88,7 @@ const neighbour = (step) => sheet.items[sheet.items.indexOf(current) + step];
 const firstUnfinished = () => sheet.open.find((item) => sheet.unfinished.has(item));
 
 /** Go to the next open item; from the last, to what was skipped, and then to the submit button. */
-function advance() {
+function advance({ submits = sheet.flows } = {}) {
   if (form.assessment.contradiction || !form.conclude()) return;
   saveComment();
   sheet.confirm(current);
@@ -98,7 +100,8 @@ function advance() {
   const later = sheet.items.slice(sheet.items.indexOf(current) + 1);
   const next = later.find((item) => !sheet.judgments[item].locked) ?? firstUnfinished();
   if (next) goTo(next);
-  else submit.focus();
+  else if (submits) submitBatch();
+  else if (!sheet.flows) submit.focus();
 }
 
 /** Return to the item just left, and from there go on upwards. */
@@ -158,7 +161,7 @@ function actionFor(event) {
   if (command || event.altKey) return undefined;
   // A dialog that has just closed keeps the focus until the next frame.
   const onControl = event.target.matches(":is(a, button):not(dialog *)");
-  if (event.key === "Enter" && onControl) return event.repeat && (() => {});
+  if (event.key === "Enter" && (onControl || (sheet.flows && event.repeat))) return event.repeat && (() => {});
   return KEYS[event.key] ?? LETTERS[keyOf(event)];
 }
 
@@ -199,10 +202,18 @@ addEventListener("mousedown", (event) => {
   document.activeElement.blur();
 });
 
+function leave() {
+  outbox.removeEventListener("change", followSubmission);
+  const onward = byId("next-batch");
+  if (!onward) return location.assign(submit.dataset.then);
+  onward.elements.csrfmiddlewaretoken.value = csrfToken();
+  onward.submit();
+}
+
 function followSubmission() {
   const isSubmission = (entry) => entry.id === sheet.submission;
   if (!sheet.submission || outbox.waiting.some(isSubmission)) return;
-  if (!outbox.setAside.some(isSubmission)) return location.assign(submit.dataset.then);
+  if (!outbox.setAside.some(isSubmission)) return leave();
   sheet.submission = undefined;
   showCurrent();
 }
@@ -210,11 +221,11 @@ function followSubmission() {
 outbox.addEventListener("saved", ({ detail: { entry, result } }) => {
   if (entry.type !== "answer" || entry.batch !== sheet.batch) return;
   sheet.judgments[entry.item].feedback = result.feedback;
-  view.mark(entry.item, sheet.judgments[entry.item]);
+  view?.mark(entry.item, sheet.judgments[entry.item]);
   if (entry.item === current) showCurrent();
 });
 
-sheet.items.forEach((item) => view.mark(item, sheet.judgments[item]));
+sheet.items.forEach((item) => view?.mark(item, sheet.judgments[item]));
 const left = sheet.open.find((item) => `${sheet.batch}:${item}` === localStorage.getItem(POSITION));
 goTo(left ?? firstUnfinished() ?? sheet.open[0] ?? sheet.items[0]);
 outbox.addEventListener("change", followSubmission);

@@ -5,7 +5,7 @@ import { Form } from "./form.js";
 import { isTyping, keyOf } from "./keys.js";
 import "./widgets/all.js";
 
-const { scheme, numbers, item, values, words } = pageData("editor");
+const { scheme, numbers, item, values, words, scene } = pageData("editor");
 const [reason, save] = ["own-reason", "own-save"].map(byId);
 const dialog = reason.closest("dialog");
 
@@ -27,5 +27,5 @@ addEventListener("keydown", (event) => {
   event.preventDefault();
 });
 
-form.show(item, values, words);
+form.show(item, values, words, scene);
 offer();

@@ -9,11 +9,31 @@ const source = byId("source");
 const SAMPLE = [..."Try marking some of these words".matchAll(/\S+/g)].map(({ 0: text, index }) => ({
   begin: index, end: index + text.length, text, gap: index ? " " : "",
 }));
+const STORY = "It had rained for days. The council will close the old bridge. Traders regret this decision.";
 let form;
 
 function mount() {
   form = byId("described") && new Form(byId("form"), pageData("described"), { 1: 1, 2: 2 }, () => {});
-  form?.show(1, {}, SAMPLE);
+  form?.show(1, {}, SAMPLE, sampleScene(form.scheme));
+}
+
+/** In the shape that annotation/scenes.py gives. */
+function sampleScene({ fields }) {
+  const picks = fields.filter((field) => field.kind === "pick");
+  if (!picks.length) return undefined;
+  const stretch = (text, begin = STORY.indexOf(text)) => ({ begin, end: begin + text.length, text });
+  const spanOf = ({ begin, end }) => [begin, end];
+  const sentences = STORY.split(/(?<=\.) /).map((text) => stretch(text));
+  const constituents = ["The council", "close the old bridge", "the old bridge"].map((text) => stretch(text));
+  const each = (value) => Object.fromEntries(picks.map(({ name, among }) => [name, value[among]]));
+  return {
+    pieces: [...STORY.matchAll(/\w+|./g)].map(({ 0: text, index }) => stretch(text, index)),
+    item: [spanOf(stretch("this decision"))],
+    near: [0, STORY.length],
+    given: [],
+    options: each({ sentences, constituents }),
+    markable: each({ constituents: spanOf(sentences[1]) }),
+  };
 }
 
 function select(number) {

@@ -5,10 +5,16 @@ import { el } from "./dom.js";
 
 export function show(field, value) {
   if (field.kind === "chains") return value ? countEntities(value) : "";
+  if (field.kind === "pick" && value?.text) return quote(value.text);
   if (field.attributes) return value ? `${value.length || "none"} marked` : "";
   if (!field.options) return value === true ? "yes" : String(value || "");
   const chosen = field.options.filter((option) => value?.includes(option.name));
   return chosen.map((option) => option.label).join(" + ");
+}
+
+function quote(text) {
+  const words = `“${text.trim()}”`.split(/\s+/);
+  return (words.length > 7 ? [...words.slice(0, 4), "…", ...words.slice(-2)] : words).join(" ");
 }
 
 function countEntities({ mentions }) {

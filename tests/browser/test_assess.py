@@ -11,12 +11,14 @@ from annotation.schemes.kinds import ChoiceField
 
 ABSENT = object()
 ASSESS_ALL = """async (json) => {
-  const { assess } = await import(document.querySelector("script[src*='site.js']").src
-    .replace("site.js", "assess.js"));
+  const site = document.querySelector("script[src*='site.js']").src;
+  const { assess } = await import(site.replace("site.js", "assess.js"));
+  const { summarize } = await import(site.replace("site.js", "summary.js"));
   const { scheme, judgments } = JSON.parse(json);
   return JSON.stringify(judgments.map((given) => {
     const { values, complete, contradiction, unanswered } = assess(scheme, given);
-    return [values, complete, contradiction, unanswered.map((field) => field.label)];
+    const labels = unanswered.map((field) => field.label);
+    return [values, complete, contradiction, labels, summarize(scheme, values)];
   }));
 }"""
 
@@ -28,6 +30,9 @@ def possible_values(field):
         place, names = {"begin": 0, "end": 2, "text": "We"}, [a.name for a in field.attributes]
         labels = product(*map(possible_values, field.attributes))
         return [[], *([place | dict(zip(names, each, strict=True))] for each in labels)]
+    if field.kind == "pick":
+        texts = ["We\nleft", "a b c d e f g", "a b c d e f g 😀"]
+        return [None, "none", *({"begin": 0, "end": 9, "text": t, "type": "S"} for t in texts)]
     if field.kind == "chains":
         return [field.clean(value) for value in sound_and_flawed_chains()]
     if isinstance(field, ChoiceField):
@@ -74,14 +79,19 @@ def random_judgments(scheme, count):
 
 @pytest.mark.parametrize("name", schemes.builtin_names())
 def test_the_browser_assesses_judgments_as_the_server_does(live_server, windows, name):
-    scheme = schemes.builtin(name)
-    judgments = [*every_feature_combination(scheme), *random_judgments(scheme, 3000)]
+    whole = schemes.builtin(name)
     page = windows.open(live_server.url)
     page.goto("/sign-in/")
+    for stage in range(len(whole.stages) or 1):
+        compare(page, whole.at(stage), 100 if whole.stages else 3000)
+
+
+def compare(page, scheme, count):
+    judgments = [*every_feature_combination(scheme), *random_judgments(scheme, count)]
     # As one string, because Playwright is slow to carry many small objects.
     question = json.dumps({"scheme": scheme.describe(), "judgments": judgments})
     answers = json.loads(page.evaluate(ASSESS_ALL, question))
     for given, answer in zip(judgments, answers, strict=True):
         server = scheme.assess(given)
         expected = [server.values, server.complete, server.contradiction, server.unanswered]
-        assert answer == expected, given
+        assert answer == [*expected, scheme.summarize(server.values)], given

@@ -1,0 +1,114 @@
+// The running text around an item, as annotation/scenes.py cuts it. Picks light up stretches of it.
+
+import { el } from "../dom.js";
+import { WIDGETS } from "./registry.js";
+
+WIDGETS.scene = (form) => new Scene(form);
+
+export const holds = ([begin, end], piece) => begin <= piece.begin && piece.end <= end;
+
+class Scene {
+  /** The pick widgets. The first that has a use for a piece gets the clicks on it. */
+  picks = [];
+  #pieces = new Map();
+  #pressed;
+
+  constructor(form) {
+    this.form = form;
+    this.text = el("div", { class: "scene", dir: "auto" });
+    this.caption = el("div", { class: "scene-caption" });
+    this.scroller = document.querySelector("[data-scene]") ?? el("div", { class: "scene-box" });
+    form.root.prepend(this.scroller.isConnected ? "" : this.scroller, this.caption);
+    this.scroller.append(this.text);
+    this.#listen();
+    // Also when a dialog opens: until then nothing has a place.
+    new ResizeObserver(() => this.#frame()).observe(this.scroller);
+  }
+
+  show(data) {
+    if (data === this.data) return;
+    this.data = data;
+    this.#pieces.clear();
+    this.text.replaceChildren();
+    for (const piece of data.pieces) {
+      if (piece.opens || !this.text.lastChild) this.text.append(el("p"));
+      const node = el(data.item.some((part) => holds(part, piece)) ? "mark" : "span", {}, piece.text);
+      node.classList.toggle("far", !holds(data.near, piece));
+      this.#pieces.set(this.text.lastChild.appendChild(node), piece);
+    }
+    const answers = data.given.filter(({ frame }) => !frame);
+    this.paint("framed", data.given.flatMap(({ frame, spans }) => (frame ? spans : [])));
+    this.paint("agreed", answers.flatMap(({ spans }) => spans));
+    this.#writeCaption(answers);
+    this.#frame();
+  }
+
+  /** Whether the field's question stands above the form already. */
+  asks(field) {
+    return field.name === this.form.scheme.headline;
+  }
+
+  /** Give a look to these stretches, and take it from all else. */
+  paint(look, spans) {
+    for (const [node, piece] of this.#pieces) {
+      node.classList.toggle(look, spans.some((span) => holds(span, piece)));
+    }
+  }
+
+  piecesIn(span) {
+    return this.data.pieces.filter((piece) => holds(span, piece));
+  }
+
+  textOf(span) {
+    return this.piecesIn(span).map((piece) => piece.text).join("");
+  }
+
+  /** Scroll no further than it takes to show a stretch. */
+  reveal(span) {
+    const [top, bottom] = this.#extent(span);
+    const below = Math.max(bottom + 12 - this.scroller.clientHeight, 0);
+    this.scroller.scrollTop += Math.min(top - 12, below);
+  }
+
+  #writeCaption(answers) {
+    const { fields, unit } = this.form.scheme;
+    const phrase = unit === "anaphor" && el("mark", {}, this.textOf(this.data.item[0]));
+    this.caption.replaceChildren(
+      el("p", { class: "question" }, phrase, " ", fields.find((field) => this.asks(field)).help),
+      ...answers.map(({ label, shown }) => el("p", { dir: "auto" }, el("small", {}, label), " ", el("span", { class: "agreed" }, shown))),
+    );
+  }
+
+  /** Centre what matters. If it does not all fit, the item comes first, or the words to mark. */
+  #frame() {
+    const [top, bottom] = this.#extent(this.data.near);
+    this.scroller.scrollTop += (top + bottom - this.scroller.clientHeight) / 2;
+    [this.data.item[0], ...Object.values(this.data.markable).filter(Boolean)].forEach((span) => this.reveal(span));
+  }
+
+  /** From the top of what is in view. */
+  #extent(span) {
+    const nodes = [...this.#pieces].filter(([, piece]) => holds(span, piece)).map(([node]) => node);
+    const { top } = this.scroller.getBoundingClientRect();
+    return [nodes[0].getBoundingClientRect().top - top, nodes.at(-1).getBoundingClientRect().bottom - top];
+  }
+
+  /** A finger's drag scrolls and ends in no pointerup, so only a mouse can drag over words. */
+  #listen() {
+    const on = (type, action) =>
+      this.text.addEventListener(type, (event) => {
+        if (event.button > 0 || this.form.root.disabled) return;
+        const piece = this.#pieces.get(event.target);
+        action(piece && this.picks.find((pick) => pick.takes(piece)), piece, event);
+      });
+    on("pointerdown", (pick, piece) => (this.#pressed = pick && piece));
+    on("pointerup", (pick, piece) => this.#pressed && pick?.takes(this.#pressed) && pick.touch(this.#pressed, piece));
+    on("pointermove", (pick, piece, { pointerType, buttons }) => {
+      if (pointerType === "touch") return;
+      if (!buttons) this.#pressed = undefined;
+      if (pick) pick.hover(piece, this.#pressed);
+      else if (piece) this.picks.forEach((each) => each.light());
+    });
+    on("pointerleave", () => this.picks.forEach((pick) => pick.light()));
+  }
+}
