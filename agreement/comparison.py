@@ -6,11 +6,14 @@ from functools import cached_property
 from typing import Any
 
 from agreement import alignment, chain_text, differences
+from agreement.answers import Answer, distinct, in_context
 from annotation import blind, fingerprints, rulings, spans, voting
 from annotation.errors import Refused
-from annotation.models import Gold, Item, Judgment, Member
+from annotation.models import Gold, Item, Judgment, Member, Project
 from annotation.schemes import Field, Scheme, Values
-from annotation.schemes.kinds import ReferenceField
+from annotation.schemes.kinds import PickField, ReferenceField
+
+MAX_COLUMNS = 4
 
 
 @dataclass(frozen=True)
@@ -20,7 +23,41 @@ class Comparison:
 
     @property
     def scheme(self) -> Scheme:
-        return self.reader.project.scheme
+        return self.reader.project.scheme.at(self.item.stage)
+
+    @property
+    def groups_answers(self) -> bool:
+        """Whether each distinct answer is shown once, in place of a column for each judgment."""
+        project = self.reader.project
+        if self.scheme.span_fields or self.scheme.chain_fields:
+            return False
+        is_crowded = project.vote == Project.Vote.WEIGHTED and len(self.judgments) > MAX_COLUMNS
+        has_picks = any(isinstance(field, PickField) for field in self.scheme.fields.values())
+        return bool(project.scheme.stages) or has_picks or is_crowded
+
+    @cached_property
+    def answers(self) -> list[Answer]:
+        return distinct(self.reader.project, self.judgments)
+
+    @property
+    def context(self) -> list[dict[str, Any]]:
+        return in_context(self.item, self.answers)
+
+    @property
+    def question(self) -> Field:
+        return self.scheme.headline
+
+    @property
+    def asks_one_field(self) -> bool:
+        return len(self.scheme.fields) == 1
+
+    @property
+    def threshold(self) -> float:
+        return self.reader.project.threshold(self.item.stage)
+
+    @property
+    def can_keep_both(self) -> bool:
+        return not rulings.why_one_reading(self.reader.project.scheme)
 
     @cached_property
     def judgments(self) -> list[Judgment]:

@@ -3,7 +3,7 @@ from typing import Any
 from django import forms
 
 from agreement.queue import STATUSES, Queue
-from annotation.forms import PlainForm, genre_choices
+from annotation.forms import PlainForm, genre_choices, stage_choices
 from annotation.forms.texts import ManyFilesField
 from annotation.models import Member, Project, Round
 from annotation.schemes import MAX_LENGTH
@@ -13,6 +13,7 @@ class QueueForm(PlainForm):
     status = forms.ChoiceField(
         required=False, choices=[(name, name) for name in STATUSES], widget=forms.HiddenInput
     )
+    stage = forms.TypedChoiceField(required=False, coerce=int, empty_value=None)
     field = forms.ChoiceField(required=False, label="Split on")
     genre = forms.ChoiceField(required=False)
     document = forms.TypedChoiceField(required=False, coerce=int, empty_value=None)
@@ -23,13 +24,17 @@ class QueueForm(PlainForm):
         project = member.project
         documents = project.documents.in_corpus().order_by("name").values_list("pk", "name")
         self.offer("field", [("", "split on any field"), *_comparable_fields(project)])
+        self.offer("stage", stage_choices(project))
+        if not project.scheme.stages:
+            del self.fields["stage"]
         self.offer("genre", genre_choices(project))
         self.offer("document", [("", "all documents"), *documents])
 
     def queue(self) -> Queue:
         """The chosen queue. A filter that is no longer valid, as in an old link, is dropped."""
         self.is_valid()
-        return Queue(self.member, **{name: v for name, v in self.cleaned_data.items() if v})
+        given = {name: v for name, v in self.cleaned_data.items() if v not in ("", None)}
+        return Queue(self.member, **given)
 
 
 class RulingForm(PlainForm):

@@ -39,10 +39,11 @@ class Queue:
     field: str = ""
     genre: str = ""
     document: int | None = None
+    stage: int | None = None
 
     def entries(self) -> QuerySet[QueueEntry]:
         chosen = self._of_any_status().filter(STATUSES[self.status].condition)
-        return chosen.order_by("document", "item__number")
+        return chosen.order_by("document", "item__number", "item__stage")
 
     def counts(self) -> dict[str, int]:
         each = {f"n_{name}": Count("pk", filter=s.condition) for name, s in STATUSES.items()}
@@ -51,17 +52,11 @@ class Queue:
 
     def after(self, item: Item) -> int | None:
         """The next item's id, going round to the start."""
-        later = Q(document__gt=item.document_id) | Q(
-            document=item.document_id, item__number__gt=item.number
-        )
         others = self.entries().exclude(item=item).values_list("pk", flat=True)
-        return others.filter(later).first() or others.first()
+        return others.filter(_beyond(item, "gt")).first() or others.first()
 
     def before(self, item: Item) -> int | None:
-        earlier = Q(document__lt=item.document_id) | Q(
-            document=item.document_id, item__number__lt=item.number
-        )
-        return self.entries().filter(earlier).values_list("pk", flat=True).last()
+        return self.entries().filter(_beyond(item, "lt")).values_list("pk", flat=True).last()
 
     def _of_any_status(self) -> QuerySet[QueueEntry]:
         entries = QueueEntry.objects.filter(
@@ -73,4 +68,13 @@ class Queue:
             entries = entries.filter(document__metadata__genre=self.genre)
         if self.document:
             entries = entries.filter(document=self.document)
+        if self.stage is not None:
+            entries = entries.filter(item__stage=self.stage)
         return entries
+
+
+def _beyond(item: Item, side: str) -> Q:
+    """The entries on one side of the item, in the queue's order."""
+    by_stage = Q(item__number=item.number, **{f"item__stage__{side}": item.stage})
+    by_number = Q(**{f"item__number__{side}": item.number}) | by_stage
+    return Q(**{f"document__{side}": item.document_id}) | Q(by_number, document=item.document_id)

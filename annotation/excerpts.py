@@ -42,11 +42,11 @@ def around(
         after = re.sub(r"\s+\S{0,30}$", "", after) + " …"
     gaps = ["", *(_shortened(text[left[1] : right[0]], reach) for left, right in pairwise(parts))]
     marked = [
-        (_reflowed(gap), _reflowed(text[first:last]))
+        (reflowed(gap), reflowed(text[first:last]))
         for gap, (first, last) in zip(gaps, parts, strict=True)
     ]
-    words = _reflowed(spans.words(text, parts))
-    return Excerpt(item, _reflowed(before), words, _reflowed(after), marked)
+    words = reflowed(spans.words(text, parts))
+    return Excerpt(item, reflowed(before), words, reflowed(after), marked)
 
 
 def listed(item: Item, text: str | None = None, reach: int = LIST_REACH) -> Excerpt:
@@ -79,6 +79,6 @@ def _shortened(gap: str, reach: int) -> str:
     return gap[:reach].rsplit(" ", 1)[0] + spans.GAP + gap[-reach:].split(" ", 1)[-1]
 
 
-def _reflowed(text: str) -> str:
+def reflowed(text: str) -> str:
     """Keep paragraph breaks, and join hard-wrapped lines."""
     return re.sub(r"\s+", lambda gap: "\n\n" if gap[0].count("\n") > 1 else " ", text)

@@ -7,7 +7,7 @@ from django.db import transaction
 
 from annotation import changes, schemes
 from annotation.errors import Refused
-from annotation.models import Gold, Judgment, Project, Round, Ruling
+from annotation.models import Gold, Item, Judgment, Project, Round, Ruling
 from annotation.schemes import InvalidValue, Scheme
 from annotation.stored import StoredValues
 
@@ -27,6 +27,8 @@ def replace(project: Project, source: str, builds_on: str) -> None:
         raise Refused("Someone changed the scheme meanwhile. Copy your text, and reload the page.")
     if new.unit != old.unit and project.documents.exists():
         raise Refused(f"The texts are already cut into {old.unit}s, so the unit must stay.")
+    if _stages(old) != _stages(new) and Item.objects.filter(document__project=project).exists():
+        raise Refused("There are items already, so the stages must keep their order and fields.")
     _check_stored_labels(project, old, new)
     ties = project.round(Round.Kind.TIE_BREAK)
     ties.fields = [name for name in ties.fields if name in new.fields]
@@ -36,6 +38,10 @@ def replace(project: Project, source: str, builds_on: str) -> None:
         project.guidelines.filter(version=1, text=old.guideline).update(text=new.guideline)
     project.scheme_source = source
     changes.announce(project.pk, project.documents.all())
+
+
+def _stages(scheme: Scheme) -> list[list[str]]:
+    return [[field.name for field in stage.fields] for stage in scheme.stages]
 
 
 def _check_stored_labels(project: Project, old: Scheme, new: Scheme) -> None:

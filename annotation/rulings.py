@@ -11,7 +11,8 @@ from annotation.crowd import trust
 from annotation.errors import Refused
 from annotation.judgments import checked_values
 from annotation.models import Gold, Item, Member, Ruling
-from annotation.schemes import Values, storable
+from annotation.schemes import Scheme, Values, storable
+from annotation.schemes.kinds import PickField
 
 GOLD_STATE = ("values", "source", "ruling_id", "method", "basis", "confidence")
 
@@ -43,11 +44,20 @@ def accepted_reading(author: Member, judged: Values) -> Values:
     return values
 
 
+def why_one_reading(scheme: Scheme) -> str | None:
+    """Why the scheme's gold has no room for several readings."""
+    if scheme.chain_fields:
+        return "Gold is one set of chains"
+    if any(isinstance(field, PickField) for field in scheme.fields.values()):
+        return "Gold is one stretch of text"
+    return "A stage hands on one answer" if scheme.stages else None
+
+
 def distinct_readings(author: Member, judgments: Iterable[Values]) -> list[Values]:
     """The readings to keep when an item is truly ambiguous."""
     scheme = author.project.scheme
-    if scheme.chain_fields:
-        raise Refused("Gold is one set of chains, so several readings cannot be kept.")
+    if reason := why_one_reading(scheme):
+        raise Refused(f"{reason}, so several readings cannot be kept.")
     readings: list[Values] = []
     for values in judgments:
         new = all(voting.split_fields(scheme, [values, kept]) for kept in readings)

@@ -41,6 +41,7 @@ class Search:
     annotator: Member | None = None
     genre: str = ""
     document: int | None = None
+    stage: int | None = None
     flagged: bool = False
     oddity: str = ""
 
@@ -50,7 +51,7 @@ class Search:
 
     def item_ids(self) -> list[int]:
         """In the order of the texts."""
-        items = self._candidates().order_by("document", "number")
+        items = self._candidates().order_by("document", "number", "stage")
         found = self._with_words(items) if self.words else list(items.values_list("pk", flat=True))
         if found and (self.labels or self.agreement):
             fitting = self._with_labels(items)
@@ -64,6 +65,8 @@ class Search:
             items = items.filter(document__metadata__genre=self.genre)
         if self.document:
             items = items.filter(document=self.document)
+        if self.stage is not None:
+            items = items.filter(stage=self.stage)
         marks = Q(member=self.annotator) if self.annotator else Q()
         if self.flagged:
             marks &= Q(flagged=True)
@@ -141,7 +144,7 @@ class Search:
         return None if None in categories else Agreement.UNANIMOUS
 
     def _category(self, values: Values) -> str | None:
-        field = self.field or self.scheme.headline
+        field = self.field or self.scheme.of(values).headline
         # Whoever marks a segmentation problem was not asked, which is not the same as saying no.
         unasked = field is not self.scheme.problem and self.scheme.marks_problem(values)
         return None if unasked else field.category(values)

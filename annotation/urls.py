@@ -1,6 +1,7 @@
 from django.urls import include, path
 
 from annotation.views import (
+    anaphors,
     assigning,
     crowd_lead,
     exports,
@@ -65,6 +66,9 @@ in_project = [
     path("guideline/<int:version>/", guidelines.changes, name="guideline-changes"),
     path("guideline/<int:version>/send-back/", guidelines.send_back, name="send-back-older"),
     path("items/<int:pk>/example/", guidelines.add_example, name="add-example"),
+    path("anaphors/", anaphors.overview, name="anaphors"),
+    path("anaphors/dropped/", anaphors.offer_again, name="offer-dropped"),
+    path("items/<int:pk>/withdrawal/", anaphors.withdraw, name="withdraw"),
     path("repair/", repair.overview, name="repair"),
     path("repair/<int:pk>/", repair.item, name="repair-item"),
     path("repair/<int:pk>/split/", repair.split, name="split"),

@@ -3,7 +3,7 @@
 import json
 from typing import Any
 
-from annotation.schemes.kinds import Field, ScaleField, SpansField
+from annotation.schemes.kinds import Field, PickField, ScaleField, SpansField
 from annotation.schemes.kinds.chains import ChainsField
 from annotation.schemes.kinds.spans import PLACE
 from corpora.formats.writers import Records
@@ -25,6 +25,8 @@ def cell(field: Field, value: Any) -> Any:
         return Records(
             (), json.dumps(field.clean(value), ensure_ascii=False, separators=(",", ":"))
         )
+    if isinstance(field, PickField) and isinstance(value, dict):
+        return Records((), field.cell(field.clean(value)))
     value = plain(field, value)
     return tuple(value) if isinstance(value, list) else value
 

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from functools import lru_cache
 from typing import Any
 
-from annotation.exporting.source import PLACE, Export, Row, by_item, places
+from annotation.exporting.source import Export, Row, by_item, place_columns, places
 from annotation.schemes import Scheme, Values
 from annotation.stored import StoredValues
 from corpora.formats.writers import Table
@@ -15,7 +15,7 @@ SPREAD = ["field", "label", "votes", "voters", "share"]
 
 def table(export: Export) -> Table:
     """One row for each item, field and label that was given."""
-    return Table([*PLACE, *SPREAD], _rows(export))
+    return Table([*place_columns(export.project), *SPREAD], _rows(export))
 
 
 def _rows(export: Export) -> Iterator[Row]:
@@ -31,6 +31,7 @@ def _rows(export: Export) -> Iterator[Row]:
 
 def _spread(scheme: Scheme, judgments: list[Values]) -> Iterator[list[Any]]:
     """Whoever marks a segmentation problem has no say in the other fields."""
+    scheme = scheme.of(judgments[0]) if judgments else scheme
     labelled = [values for values in judgments if not scheme.marks_problem(values)]
     for field in scheme.fields.values():
         if (field.measured and not field.marks_text) or field is scheme.problem:

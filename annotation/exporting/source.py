@@ -82,14 +82,19 @@ class Export:
         return f"person-{digest.hexdigest()[:8]}"
 
 
+def place_columns(project: Project) -> list[str]:
+    return [*PLACE, "stage"] if project.scheme.stages else PLACE
+
+
 def places(document: ProjectDocument) -> dict[int, Row]:
-    """The cells of `PLACE` for each item, in order."""
+    """The cells of `place_columns` for each item, in order."""
     text, about = document.version.text, (document.name, document.genre)
-    items = Item.objects.current().filter(document=document).order_by("number")
+    items = Item.objects.current().filter(document=document).order_by("number", "stage")
+    stages = [(stage.name,) for stage in document.project.scheme.stages] or [()]
     return {
-        item: (*about, item, number, begin, end, *_words(text, begin, end, parts))
-        for item, number, begin, end, parts in items.values_list(
-            "pk", "number", "begin", "end", f"metadata__{spans.PARTS}"
+        item: (*about, item, number, begin, end, *_words(text, begin, end, parts), *stages[stage])
+        for item, number, begin, end, stage, parts in items.values_list(
+            "pk", "number", "begin", "end", "stage", f"metadata__{spans.PARTS}"
         )
     }
 

@@ -6,7 +6,7 @@ from functools import lru_cache
 from django.db.models import Case, Q, Value, When
 
 from annotation.exporting.cells import cell
-from annotation.exporting.source import PLACE, Export, Row, by_item, places
+from annotation.exporting.source import Export, Row, by_item, place_columns, places
 from annotation.schemes import Scheme
 from annotation.stored import StoredValues
 from corpora.formats.labels import GOLD
@@ -14,15 +14,17 @@ from corpora.formats.writers import Table
 
 WHO = ["annotator", "annotator_kind", "round", "submitted"]
 EXTRAS = ["flagged", "comment", "seconds", "guideline_version"]
-ORIGIN = ["source", "adjudicator", "reason", "ambiguous"]
+ORIGIN = ["source", "adjudicator", "reason", "ambiguous", "confidence"]
 
 
 def judgments(export: Export) -> Table:
-    return Table([*PLACE, *WHO, *export.project.scheme.columns, *EXTRAS], _judgment_rows(export))
+    columns = [*place_columns(export.project), *WHO, *export.project.scheme.columns, *EXTRAS]
+    return Table(columns, _judgment_rows(export))
 
 
 def gold(export: Export) -> Table:
-    return Table([*PLACE, *export.project.scheme.columns, *ORIGIN], _gold_rows(export))
+    columns = [*place_columns(export.project), *export.project.scheme.columns, *ORIGIN]
+    return Table(columns, _gold_rows(export))
 
 
 def wide(export: Export, *, gold_only: bool) -> Table:
@@ -36,7 +38,7 @@ def wide(export: Export, *, gold_only: bool) -> Table:
         for name in (*(names[member] for member in people), GOLD)
         for field in export.project.scheme.columns
     ]
-    return Table([*PLACE, *columns], _wide_rows(export, people))
+    return Table([*place_columns(export.project), *columns], _wide_rows(export, people))
 
 
 def _judgment_rows(export: Export) -> Iterator[Row]:
@@ -69,13 +71,13 @@ def _mark(condition: Q) -> Case:
 
 def _gold_rows(export: Export) -> Iterator[Row]:
     cells = _cells(export.project.scheme)
-    ruling = ["ruling__author", "ruling__reason", "ruling__readings"]
+    about = ["source", "ruling__author", "ruling__reason", "ruling__readings", "confidence"]
     for document in export.documents():
-        accepted = by_item(export.gold(document), document, StoredValues.AS_TEXT, "source", *ruling)
+        accepted = by_item(export.gold(document), document, StoredValues.AS_TEXT, *about)
         for item, place in places(document).items():
-            for values, source, author, reason, readings in accepted.get(item, ()):
+            for values, source, author, reason, readings, confidence in accepted.get(item, ()):
                 origin = (source, export.names.get(author, ""), reason or "", bool(readings))
-                yield (*place, *cells(values), *origin)
+                yield (*place, *cells(values), *origin, confidence)
 
 
 def _wide_rows(export: Export, people: list[int]) -> Iterator[Row]:

@@ -32,5 +32,9 @@ def genres_of(project: Project) -> list[str]:
     return sorted({each["genre"] for each in metadata if each.get("genre")})
 
 
+def stage_choices(project: Project) -> Choices:
+    return [("", "all stages"), *enumerate(stage.label for stage in project.scheme.stages)]
+
+
 def genre_choices(project: Project) -> Choices:
     return [("", "all genres"), *((genre, genre) for genre in genres_of(project))]

@@ -4,7 +4,7 @@ from django import forms
 
 from annotation import members, schemes
 from annotation.errors import Refused
-from annotation.forms import Choices, PlainForm, genre_choices
+from annotation.forms import Choices, PlainForm, genre_choices, stage_choices
 from annotation.models import Judgment, Member
 from annotation.search import Agreement, Label, Search
 
@@ -16,6 +16,7 @@ class SearchForm(PlainForm):
     """Its fields are the parameters of a shareable address. `docs/searching.md` lists them."""
 
     q = forms.CharField(label="Words", required=False, max_length=200)
+    stage = forms.TypedChoiceField(required=False, coerce=int, empty_value=None)
     field = forms.ChoiceField(required=False)
     annotator = forms.ChoiceField(required=False)
     gave = forms.ChoiceField(label="Label", required=False)
@@ -41,6 +42,9 @@ class SearchForm(PlainForm):
         self.offer("annotator", [("", "anyone"), *((pk, m.name) for pk, m in self.people.items())])
         self.offer("gave", self._categories(data.get("gave", "")))
         self.offer("other", self._categories(data.get("other", "")))
+        self.offer("stage", stage_choices(project))
+        if not project.scheme.stages:
+            del self.fields["stage"]
         self.offer("genre", genre_choices(project))
         documents = project.documents.in_corpus().order_by("name").values_list("pk", "name")
         self.offer("document", [("", "all documents"), *documents])
@@ -61,6 +65,7 @@ class SearchForm(PlainForm):
             labels=self._linked(data["label"] or []) + [each for each in asked if each.category],
             agreement=data.get("agreement", ""),
             annotator=annotator,
+            stage=data.get("stage"),
             **{name: data[name] for name in ("genre", "document", "flagged", "oddity")},
         )
 

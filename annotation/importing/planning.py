@@ -36,6 +36,7 @@ class Plan:
         self.predicted: dict[str, list[SourceDocument]] = defaultdict(list)  # By model.
         chains = ChainFiles(project, options.annotator)
         self.sources = chains.placed(reading.documents)
+        self._check_labels_fit()
         self._sort(self.sources)
         self.notes += [*chains.notes, *self.resolver.notes]
         if self.model and len(self.predicted) == 1:  # The lead's name for it beats the file's.
@@ -53,6 +54,18 @@ class Plan:
     def raise_problems(self, *more: Problem) -> None:
         if self.problems or more:
             raise BadInput([*self.problems, *more])
+
+    def _check_labels_fit(self) -> None:
+        """A file's label says neither which stage it is of, nor what that stage was given."""
+        scheme = self.upload.project.scheme
+        if not (scheme.stages or scheme.anaphors):
+            return
+        if not any(is_labelled(each) for source in self.sources for each in source.segments or ()):
+            return
+        if self.model or not scheme.anaphors:
+            cause = "a project with stages or anaphors takes texts from files, but no labels"
+            raise BadInput.at(self.upload.title, cause)
+        self.notes.append("Only the texts are taken. The files' segments and labels are left out.")
 
     def _sort(self, sources: list[SourceDocument]) -> None:
         """A text that the project has is not added again. Another of the same name is renamed."""

@@ -132,6 +132,8 @@ def _import_upload(job: Job) -> None:
 
 
 def _has_labels(reading: Reading, project: Project) -> bool:
+    if project.scheme.anaphors:  # It takes only the texts, so there is nothing to confirm.
+        return False
     if project.scheme.chain_fields and any(document.chains for document in reading.documents):
         return True
     return any(is_labelled(s) for document in reading.documents for s in document.segments or ())

@@ -14,7 +14,7 @@ from annotation import changes, rewriting, spans
 from annotation.errors import Refused
 from annotation.models import Item, ProjectDocument
 from annotation.repair import handover, turns
-from annotation.schemes import Values
+from annotation.schemes import Scheme, Values
 from annotation.schemes.kinds import ReferenceField
 from annotation.spans import Span
 
@@ -42,6 +42,7 @@ def words_of(item: Item) -> list[list[Word]]:
 @transaction.atomic
 def split(item: Item, at: int, *, version: int) -> list[Item]:
     """Cut the item before the word that begins at the offset `at`."""
+    _check_cuttable(item)
     turns.begin(item, version=version)
     if at not in [word.begin for part in words_of(item) for word in part][1:]:
         raise Refused("Choose a place between two words.")
@@ -55,6 +56,7 @@ def split(item: Item, at: int, *, version: int) -> list[Item]:
 @transaction.atomic
 def merge(one: Item, other: Item) -> Item:
     """Make one item of two. Where other items lie between them, it is discontinuous."""
+    _check_cuttable(one)
     turns.begin(one, other)
     if one == other or one.document_id != other.document_id:
         raise Refused(f"Choose another {one.document.project.scheme.unit} of this document.")
@@ -69,6 +71,15 @@ def merge(one: Item, other: Item) -> Item:
         else:
             parts[-1] = (parts[-1][0], end)
     return _replace(old, [parts], "merged")[0]
+
+
+def can_move(scheme: Scheme) -> bool:
+    return not (scheme.stages or scheme.anaphors)
+
+
+def _check_cuttable(item: Item) -> None:
+    if not can_move(item.document.project.scheme):
+        raise Refused("Anaphors, and items that go through stages, cannot be split or merged.")
 
 
 def _replace(old: Sequence[Item], shapes: Sequence[list[Span]], verb: str) -> list[Item]:

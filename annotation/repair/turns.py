@@ -19,8 +19,9 @@ def begin(*items: Item, version: int | None = None) -> None:
             )
 
 
-def standing_for(item: Item) -> Item:
-    """The item itself or, if it is retired, the one that now begins with its words."""
-    while item.retired_at:
-        item = item.successors.earliest("begin")
-    return item
+def standing_for(item: Item) -> Item | None:
+    """The item itself or, if it is retired, any that now begins with its words."""
+    standing: Item | None = item
+    while standing and standing.retired_at:
+        standing = standing.successors.order_by("begin").first()
+    return standing

@@ -78,7 +78,8 @@ def correct(item: Item, wording: str, *, version: int, part: int = 0) -> None:
     _move_items(document, correction)
     marking.move(document, correction.moved)
     unit = document.project.scheme.unit
-    handover.recheck(item, f"A lead corrected the words of a {unit} that you had labelled.")
+    for staged in document.items.current().filter(number=item.number):
+        handover.recheck(staged, f"A lead corrected the words of a {unit} that you had labelled.")
     changes.announce_document(document)
 
 

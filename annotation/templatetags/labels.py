@@ -1,5 +1,6 @@
 """Labels and guidelines, drawn the same way on every page."""
 
+from collections import defaultdict
 from typing import Any
 
 from django import template
@@ -52,6 +53,23 @@ def answers(values: Values, scheme: Scheme) -> str:
     return " · ".join(
         f"{field.label}: {answer_to(values, field)}" for field in entered if values.get(field.name)
     )
+
+
+@register.filter
+def at_stage(item: Item, scheme: Scheme) -> str:
+    """What follows an item's number, where several items share it."""
+    if not scheme.stages:
+        return ""
+    return f" · stage {item.stage + 1}: {scheme.stages[item.stage].label.lower()}"
+
+
+@register.filter
+def alike(judgments: list[Judgment], scheme: Scheme) -> list[list[Judgment]]:
+    """Those that read the same, the largest group first."""
+    groups = defaultdict(list)
+    for judgment in judgments:
+        groups[answers(judgment.values, scheme)].append(judgment)
+    return sorted(groups.values(), key=len, reverse=True)
 
 
 @register.filter

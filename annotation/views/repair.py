@@ -4,7 +4,7 @@ from django.http import HttpRequest, HttpResponse, HttpResponseBase
 from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_POST
 
-from annotation import spans, worksheet
+from annotation import excerpts, spans, worksheet
 from annotation.access import back, for_roles
 from annotation.errors import Refused
 from annotation.forms.repair import CorrectionForm, OtherItemForm, SplitForm
@@ -25,13 +25,17 @@ def overview(request: HttpRequest, member: Member) -> HttpResponse:
 @for_roles(Role.LEAD)
 def item(request: HttpRequest, member: Member, pk: int) -> HttpResponse:
     shown = _item(member, pk)
-    if shown.retired_at:
-        return redirect("repair-item", member.project.slug, turns.standing_for(shown).pk)
+    if (standing := turns.standing_for(shown)) is None:
+        return redirect("document", member.project.slug, shown.document_id)
+    if standing != shown:
+        return redirect("repair-item", member.project.slug, standing.pk)
     text, lines = shown.document.version.text, list(worksheet.lines(shown.document))
     place = next((index for index, line in enumerate(lines) if line["item"] == pk), 0)
     context = {
         "tab": "assignment",
         "item": shown,
+        "can_cut": boundaries.can_move(member.project.scheme),
+        "excerpt": excerpts.around(shown, reach=450),
         "lines": lines[max(place - REACH, 0) : place + REACH + 1],
         "parts": boundaries.words_of(shown),
         "wordings": [" ".join(text[begin:end].split()) for begin, end in spans.of(shown)],

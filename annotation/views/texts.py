@@ -31,7 +31,7 @@ def texts(request: HttpRequest, member: Member) -> HttpResponse:
             options={"one_per_line": data["one_per_line"]},
         )
         return redirect("texts", project.slug)
-    size = Count("items", filter=Q(items__retired_at=None))
+    size = Count("items", filter=Q(items__retired_at=None, items__stage=0))
     documents = project.documents.in_corpus().annotate(size=size).order_by("name")
     context = {
         "tab": "texts",

@@ -4,6 +4,7 @@ from django.urls import path
 
 from clausewise.api.openapi import SchemaView
 from clausewise.api.resources import (
+    anaphors,
     archives,
     batches,
     documents,
@@ -33,6 +34,7 @@ urlpatterns = [
     route(f"{PROJECT}/imports/<int:id>/", get=imports.get_import),
     route(f"{PROJECT}/documents/", get=documents.list_documents),
     route(f"{PROJECT}/documents/<int:id>/", get=documents.get_document),
+    route(f"{PROJECT}/anaphors/", get=anaphors.find_anaphors, post=anaphors.decide_anaphors),
     route(f"{PROJECT}/items/", get=items.list_items),
     route(f"{PROJECT}/items/<int:id>/", get=items.get_item),
     route(f"{PROJECT}/batches/", get=batches.list_batches, post=batches.take_batch),

@@ -148,10 +148,11 @@ def _summarize(upload: "Import") -> None:
     project, summary = upload.project, upload.summary
     unit = project.scheme.unit
     units = "" if unit == "document" else f"{unit.capitalize()}s: {summary['items']:,}. "
-    tell(
-        f"Imported into {project.slug}. Documents: {summary['documents']:,}. {units}"
-        f"Judgments: {summary['judgments']:,}. Gold: {summary['gold']:,}."
-    )
+    added = f"{units}Judgments: {summary['judgments']:,}. Gold: {summary['gold']:,}."
+    if project.scheme.anaphors:
+        finder = settings.CLAUSEWISE_URL + reverse("anaphors", args=[project.slug])
+        added = f"Next, find the anaphors at {finder}"
+    tell(f"Imported into {project.slug}. Documents: {summary['documents']:,}. {added}")
     if models := ", ".join(summary["models"]):
         tell(f"Imported {summary['predicted']:,} labels of the model {models}.")
     items = settings.CLAUSEWISE_URL + reverse("items", args=[project.slug])

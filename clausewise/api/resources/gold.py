@@ -30,6 +30,7 @@ class RulingShape(Shape):
 class GoldShape(Shape):
     item = serializers.IntegerField(source="item_id")
     values = values_field()
+    confidence = serializers.FloatField(allow_null=True, help_text="That of a weighted vote.")
     ruling = RulingShape(allow_null=True)
 
     def get_fields(self) -> dict[str, Any]:
@@ -39,6 +40,7 @@ class GoldShape(Shape):
 
 class GoldQuery(PageQuery):
     item = an_id(required=False)
+    stage = whole_number(0, required=False, source="item__stage")
     document = an_id(required=False, source="item__document")
     genre = serializers.CharField(required=False, source="item__document__metadata__genre")
 
@@ -105,7 +107,7 @@ def rule(call: Call) -> dict[str, Any]:
     """Rule on items.
 
     Accept a judgment, give values of your own with a reason, or keep all readings as ambiguous.
-    Chains cannot be kept as ambiguous.
+    Chains, picks and stages cannot be kept as ambiguous.
     """
 
     def rule_on(entry: bulk.Entry) -> None:

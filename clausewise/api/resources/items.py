@@ -20,6 +20,7 @@ class ItemShape(Shape):
         help_text="The begin and end of each part. Only a discontinuous item has several."
     )
     text = serializers.SerializerMethodField()
+    stage = serializers.IntegerField(help_text="Counted from 0. Each stage has an item of its own.")
 
     def get_parts(self, item: Item) -> list[list[int]]:
         return [list(part) for part in spans.of(item)]
@@ -31,12 +32,13 @@ class ItemShape(Shape):
 class ItemQuery(PageQuery):
     document = an_id(required=False)
     number = whole_number(required=False)
+    stage = whole_number(0, required=False)
     genre = serializers.CharField(required=False, source="document__metadata__genre")
 
 
 def with_texts(items: QuerySet[Item]) -> QuerySet[Item]:
     # A join would fetch the document's whole text again for each item.
-    return items.prefetch_related("document__version").order_by("document", "number")
+    return items.prefetch_related("document__version").order_by("document", "number", "stage")
 
 
 @operation(*EVERYONE, query=ItemQuery, reply=ItemShape)

@@ -11,7 +11,7 @@ from annotation.schemes import Values
 from clausewise.api import bulk
 from clausewise.api.operations import Call, operation
 from clausewise.api.paging import PageQuery
-from clausewise.api.parsing import Shape, an_id, values_field
+from clausewise.api.parsing import Shape, an_id, values_field, whole_number
 
 
 class JudgmentShape(Shape):
@@ -33,6 +33,7 @@ class JudgmentShape(Shape):
 
 class JudgmentQuery(PageQuery):
     item = an_id(required=False)
+    stage = whole_number(0, required=False, source="item__stage")
     batch = an_id(required=False)
     member = an_id(required=False)
     annotator = serializers.CharField(required=False, source="member__name")
