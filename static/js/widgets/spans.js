@@ -5,7 +5,9 @@ import { drawLanes } from "../span-lanes.js";
 import { WordPicker } from "../word-picker.js";
 import { WIDGETS } from "./registry.js";
 
-const HOW = "Drag over words, or use ← → with Shift and then Space. [ ] go through the spans.";
+const HOW = matchMedia("(hover: none) and (pointer: coarse)").matches
+  ? "To mark words, tap the first and then the last. Tap a single word twice."
+  : "Drag over words, or use ← → with Shift and then Space. [ ] go through the spans.";
 
 WIDGETS.spans = (field, form) => new Spans(field, form);
 
