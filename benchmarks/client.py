@@ -4,14 +4,14 @@ import json
 import re
 import secrets
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from http.client import HTTPConnection
 from http.cookies import SimpleCookie
-from itertools import cycle
 from typing import Any
 from urllib.parse import urlencode, urlsplit
 
 Entry = dict[str, Any]
+SHEET = r'<script id="sheet"[^>]*>(.+?)</script>'
 FORM = "application/x-www-form-urlencoded"
 
 
@@ -31,13 +31,29 @@ class Client:
         home = self._get(self._post_form(link, account))
         self._user = _find(r'data-user="(.+?)"', home)
 
+    def consent(self, token: str, worker_id: str) -> None:
+        link = f"/study/{token}/?PROLIFIC_PID={worker_id}"
+        self._get(link)
+        self._user = _find(r'data-user="(.+?)"', self._get(self._post_form(link, {})))
+
+    def tasks(self, token: str) -> Iterator["Sheet"]:
+        """A crowd worker's batches until their part ends, waiting whenever they are asked to."""
+        while True:
+            page = self._get(f"/study/{token}/work/")
+            if found := re.search(SHEET, page, re.DOTALL):
+                yield Sheet(json.loads(found[1]))
+            elif f"/study/{token}/finish/" in page:
+                time.sleep(1)
+            else:
+                return
+
     def next_batch(self) -> str:
         """The path of the open batch, or of a new one."""
         return self._post_form(f"/projects/{self.project}/work/", {})
 
     def next_sheet(self) -> "Sheet":
         page = self._get(self.next_batch())
-        return Sheet(json.loads(_find(r'<script id="sheet"[^>]*>(.+?)</script>', page)))
+        return Sheet(json.loads(_find(SHEET, page)))
 
     def send(self, *entries: Entry) -> float:
         """Post entries to the outbox. Returns the milliseconds until all were confirmed."""
@@ -79,9 +95,11 @@ class Sheet:
         self._data = data
         self._last_edit = {item: each["edit"] for item, each in data["judgments"].items()}
 
-    def edits(self) -> Iterator[Entry]:
-        """Label every clause, with each preset in turn."""
-        for item, preset in zip(self._last_edit, cycle(self._data["scheme"]["presets"])):
+    def edits(self, choose: Callable[[str, int], int] | None = None) -> Iterator[Entry]:
+        """Label every clause: by `choose(item, number of presets)`, or with each preset in turn."""
+        presets = self._data["scheme"]["presets"]
+        for turn, item in enumerate(self._last_edit):
+            preset = presets[choose(item, len(presets)) if choose else turn % len(presets)]
             entry = self._entry("edit") | {
                 "item": int(item),
                 "base": self._last_edit[item],

@@ -12,6 +12,17 @@ PROJECT = "se"
 SCHEME = "situation-entities"
 
 
+def call(installation: Installation, module: str, function: str, *arguments: object) -> Any:
+    """Call a function of this package where Django is set up, and return its result."""
+    code = (
+        f"import json; from benchmarks import {module}; "
+        f"print(json.dumps({module}.{function}(*{arguments!r})))"
+    )
+    return json.loads(
+        installation.run("manage", "shell", "--verbosity=0", "--command", code).stdout
+    )
+
+
 @dataclass(frozen=True)
 class Site:
     installation: Installation
@@ -20,12 +31,7 @@ class Site:
 
     def arrange(self, function: str, *arguments: str) -> Any:
         """Call a function of `benchmarks.arranging` in the installation, and return its result."""
-        code = (
-            "import json; from benchmarks import arranging; "
-            f"print(json.dumps(arranging.{function}(*{arguments!r})))"
-        )
-        done = self.installation.run("manage", "shell", "--verbosity=0", "--command", code)
-        return json.loads(done.stdout)
+        return call(self.installation, "arranging", function, *arguments)
 
     def join(self, name: str, role: str = "annotator", project: str = PROJECT) -> Client:
         """A signed-in client for a new member, or for an imported one of that name."""
