@@ -16,8 +16,8 @@ documents_changed = Signal()
 def take_turn(project_id: int) -> None:
     """Wait until no other transaction has the project's turn, and keep it until this one ends.
 
-    Submitting, stopping a worker and moving items on update batches, passages and documents in
-    different orders, and would deadlock on PostgreSQL. So each of them calls this first.
+    Submits, stops, rulings, repairs and moves between stages update the same rows in different
+    orders, and would deadlock on PostgreSQL. So each of them calls this first.
     """
     Project.objects.filter(pk=project_id).update(is_live=F("is_live"))
 

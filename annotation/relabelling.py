@@ -71,7 +71,7 @@ def feeds_rules(scheme: Scheme, field: ChoiceField) -> bool:
 @contextmanager
 def _editing(project: Project, name: str) -> Iterator[ChoiceField]:
     """The field as it stands once other leads have finished. A faulty scheme is refused."""
-    rewriting.take_turn(project)
+    changes.take_turn(project.pk)
     project.refresh_from_db(fields=["scheme_source"])
     fields = {field.name: field for field in editing.editable_fields(project.scheme)}
     if name not in fields:

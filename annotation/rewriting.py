@@ -5,21 +5,16 @@ from collections import defaultdict
 from collections.abc import Callable
 from typing import Any
 
-from django.db.models import F, Q, QuerySet, TextField
+from django.db.models import Q, QuerySet, TextField
 from django.db.models.functions import Cast
 
 from annotation import fingerprints
-from annotation.models import Edit, Gold, Item, Judgment, Project, Ruling
+from annotation.models import Edit, Gold, Item, Judgment, Ruling
 from annotation.schemes import Values
 
 Respelling = Callable[[Values], Values]
 
 ROWS_PER_UPDATE = 900
-
-
-def take_turn(project: Project) -> None:
-    """Make other repairs of this project wait until the transaction ends."""
-    Project.objects.filter(pk=project.pk).update(name=F("name"))
 
 
 def rewrite_labels(items: QuerySet[Item], respell: Respelling) -> None:

@@ -1,6 +1,6 @@
 """Repairs happen one after another, each on the text that its lead was looking at."""
 
-from annotation import rewriting
+from annotation import changes
 from annotation.errors import Refused
 from annotation.models import Item
 
@@ -8,7 +8,7 @@ from annotation.models import Item
 def begin(*items: Item, version: int | None = None) -> None:
     """Wait for other repairs and read the items again. Offsets come with their `version`."""
     project = items[0].document.project
-    rewriting.take_turn(project)
+    changes.take_turn(project.pk)
     for item in items:
         item.refresh_from_db()
         item.document.refresh_from_db()
