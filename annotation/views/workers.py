@@ -39,6 +39,8 @@ def enter(request: HttpRequest, crowd: Crowd) -> HttpResponse:
 
 def _let_in(request: HttpRequest, crowd: Crowd, external_id: str) -> HttpResponse:
     earlier = crowd.workers.filter(external_id=external_id).first()
+    if earlier and earlier == door.recognise(request, crowd):
+        return door.let_in(request, earlier, "study-work")
     if earlier and RESUME_CODE in request.POST:
         worker = admission.readmit(earlier, request.POST[RESUME_CODE])
         return door.let_in(request, worker, "study-work")

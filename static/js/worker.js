@@ -4,7 +4,11 @@ import { byId } from "./dom.js";
 
 const LOOK_AGAIN_MS = 10_000;
 
-if (byId("waiting")) setTimeout(() => location.reload(), LOOK_AGAIN_MS);
+if (byId("waiting")) {
+  const timer = setTimeout(() => location.reload(), LOOK_AGAIN_MS);
+  // A reload that fell due while "Finish now?" was being asked would cancel the answer.
+  addEventListener("submit", (event) => event.defaultPrevented || clearTimeout(timer));
+}
 
 if (byId("completion")) {
   const { outbox } = await import("./outbox.js");

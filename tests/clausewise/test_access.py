@@ -1,6 +1,9 @@
 import pytest
 
-from tests.cast import EVENT, STATE, Team, document, user
+from accounts import tokens
+from annotation import members
+from annotation.crowd import admission
+from tests.cast import EVENT, STATE, Team, document, open_crowd, user
 from tests.routes import addresses, everything_seen_by, project_routes, routes
 
 OPEN_TO_ALL = {"/sign-in/", "/join/<str:token>/"}
@@ -33,6 +36,30 @@ def test_every_project_route_refuses_outsiders_and_other_roles(busy, visit, clie
             for member, browser in insiders:
                 if not set(view.roles) & set(member.roles):
                     assert browser.generic(method, address).status_code == 403, pattern
+
+
+def test_only_a_study_and_the_outbox_are_open_to_guests():
+    marked = {path for path, view in routes() if hasattr(view, "open_to_guests")}
+    assert marked == STUDY | {"/outbox/"}
+
+
+def test_to_every_other_page_and_to_the_api_a_worker_is_nobody(busy, visit, client):
+    member = admission.admit(open_crowd(busy.project), "w1").member
+    guest = visit(member)
+    pages = [addresses(pattern, busy.project)[0] for pattern, _ in project_routes()]
+    for address in ["/", "/tokens/", "/new-project/", *pages]:
+        assert guest.get(address).url.startswith("/sign-in/"), address
+    assert members.find(member.user, busy.project.slug) is None
+    bearer = {"Authorization": f"Bearer {tokens.issue(member.user, 'mine')}"}
+    assert client.get("/api/v1/projects/", headers=bearer).status_code == 401
+
+
+def test_an_invitation_does_not_make_a_guest_one_of_the_team(busy, visit):
+    guest = visit(admission.admit(open_crowd(busy.project), "w1").member)
+    invited, link = members.invite(busy.project, "Ida", ["lead"])
+    assert 'type="password"' in guest.post(link).text
+    invited.refresh_from_db()
+    assert invited.user is None
 
 
 def test_ids_of_another_project_open_nothing_in_ones_own(busy, visit):
