@@ -102,10 +102,15 @@ class Offers:
     def _shortlist(self, item: Item, outer: Span) -> dict[Span, str]:
         """In the order of the text. Clauses and long phrases are the last to be left out."""
         phrases = [phrase for phrase in self._inside(outer) if phrase.content_words]
-        if self.on_anaphors:  # nothing stands for words that include itself
-            phrases = [p for p in phrases if p.end <= item.begin or p.begin >= item.end]
+        if self.on_anaphors:
+            phrases = [phrase for phrase in phrases if _may_be_antecedent(phrase, item)]
         likeliest = sorted(phrases, key=_unlikeliness)[:MAX_PHRASES]
         return {(p.begin, p.end): p.category for p in phrases if p in likeliest}
+
+
+def _may_be_antecedent(phrase: Phrase, anaphor: Item) -> bool:
+    """Nothing stands for words that include itself, and a preposition adds nothing to its noun."""
+    return phrase.category != "PP" and (phrase.end <= anaphor.begin or phrase.begin >= anaphor.end)
 
 
 def _unlikeliness(phrase: Phrase) -> tuple[bool, int]:

@@ -76,7 +76,7 @@ class Dependencies:
     def parts_of_clauses(self) -> Iterator[tuple[Span, str]]:
         """Each clause without what links it to others, and its predicate.
 
-        "that Ann left and Bo stayed" has "Ann left" and "left".
+        "that Ann has left and Bo stayed" has "Ann has left", "has left" and "left".
         """
         for word in filter(self._is_predicate, self.top_down):
             own = [c for c in self.children[word] if self.relations[c] not in BESIDE_A_CLAUSE]
@@ -84,6 +84,8 @@ class Dependencies:
             if subjects:
                 yield self._span(word, own), "S"
                 yield self._span(word, [c for c in own if c > subjects[-1]]), "VP"
+                if self.pos[word] == "VERB":
+                    yield self._span(word, [c for c in own if c > word]), "VP"
 
     def _category(self, word: int) -> str | None:
         below = {self.relations[child] for child in self.children[word]}

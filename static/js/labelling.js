@@ -17,7 +17,8 @@ const sheet = new Worksheet(pageData("sheet"));
 const view = sheet.running ? undefined : new TextView(byId("text"), sheet, (item) => item !== current && goTo(item));
 const form = new Form(byId("form"), sheet.scheme, sheet.numbers, (values, finished) => {
   change({ values });
-  if (finished) advance({ submits: false });
+  // A lone item waits for Enter, so that its options can be tried out.
+  if (finished && !sheet.flows) advance();
 });
 const [comment, flag, submit] = ["comment", "flag", "submit"].map(byId);
 let current;
@@ -88,7 +89,7 @@ const neighbour = (step) => sheet.items[sheet.items.indexOf(current) + step];
 const firstUnfinished = () => sheet.open.find((item) => sheet.unfinished.has(item));
 
 /** Go to the next open item; from the last, to what was skipped, and then to the submit button. */
-function advance({ submits = sheet.flows } = {}) {
+function advance() {
   if (form.assessment.contradiction || !form.conclude()) return;
   saveComment();
   sheet.confirm(current);
@@ -100,8 +101,8 @@ function advance({ submits = sheet.flows } = {}) {
   const later = sheet.items.slice(sheet.items.indexOf(current) + 1);
   const next = later.find((item) => !sheet.judgments[item].locked) ?? firstUnfinished();
   if (next) goTo(next);
-  else if (submits) submitBatch();
-  else if (!sheet.flows) submit.focus();
+  else if (sheet.flows) submitBatch();
+  else submit.focus();
 }
 
 /** Return to the item just left, and from there go on upwards. */
@@ -169,7 +170,7 @@ addEventListener("keydown", (event) => {
   // A field that has just handled Enter has blurred itself, and the key must not act again.
   if (event.defaultPrevented || document.querySelector("dialog[open]")) return;
   if (form.intercept(event)) {
-    submit.blur();
+    if (event.target === submit) submit.blur();
     return event.preventDefault();
   }
   const action = actionFor(event);

@@ -7,7 +7,7 @@ import { holds } from "./scene.js";
 const NONE = "none";
 // F and L belong to the page.
 const KEYS = [..."0123456789qwertyuiopasdghjkzxcvbnm"];
-const HOW = "Mark words in the text: tap or click the first, then the last.";
+const HOW = "words in the text: tap or click the first, then the last.";
 
 WIDGETS.pick = (field, form) => new Pick(field, form);
 
@@ -195,6 +195,8 @@ class Pick {
     const isOwn = !this.#anchor && this.value?.text && !this.choices.some(({ value }) => isSame(value, this.value));
     this.own.hidden = !this.markable;
     this.own.classList.toggle("chosen", Boolean(isOwn));
-    this.own.textContent = isOwn ? `You marked “${this.value.text}”` : this.#anchor ? "Now the last word, or the same again for one word." : HOW;
+    if (isOwn) this.own.textContent = `You marked “${this.value.text}”`;
+    else if (this.#anchor) this.own.textContent = "Now the last word, or the same again for one word.";
+    else this.own.textContent = `${this.choices.length > 1 ? "Choose below, or mark" : "Mark"} ${HOW}`;
   }
 }
