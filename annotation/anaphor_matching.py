@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Collection, Iterator, Sequence
-from itertools import takewhile
 from typing import NamedTuple
 
 from corpora.syntax.analysis import Word
@@ -25,7 +24,8 @@ JOINERS = ("and", "or", "but", "yet")
 PERIODICAL = re.compile(
     r"\b(?:magazine|journal|newsletter|subscri\w+|editor\w*|articles?|pages?)\b", re.I
 )
-PERIODICAL_REACH = 60
+CLEFT = re.compile(r"\bit(?:\s+is|\s+was|['’]s)\s+(?:\w+\s+){0,2}$", re.I)
+REACH = 60
 
 
 class Match(NamedTuple):
@@ -60,8 +60,7 @@ def reconsidered(match: Match, text: str, words: Sequence[Word]) -> Match:
         return match
     if inside[-1].pos in ("VERB", "AUX") or any(w.tag in ("VBZ", "VBD") for w in inside):
         return match._replace(doubt="may not be one noun phrase")
-    following = takewhile(lambda word: word.begin <= match.end + 1, words)
-    if any(w.begin > match.end and w.pos == "NOUN" and text[match.end] == " " for w in following):
+    if any(w.begin == match.end + 1 and w.pos == "NOUN" and text[match.end] == " " for w in words):
         return match._replace(doubt="may be part of a compound")
     return match
 
@@ -82,11 +81,11 @@ def _can_modify(forms: Sequence[str]) -> bool:
 def _doubt(text: str, begin: int, end: int, noun: str) -> str:
     following = NEXT_WORD.match(text, end)
     word = following["word"].lower() if following and not following["comma"] else ""
-    nearby = text[max(begin - PERIODICAL_REACH, 0) : end + PERIODICAL_REACH]
+    nearby = text[max(begin - REACH, 0) : end + REACH]
     if noun == "issue" and PERIODICAL.search(nearby):
         return "may be a publication"
     # "It is for this reason that" is a cleft, and its anaphor is a true one.
-    is_cleft = re.search(r"\bit(?: is| was|['’]s) (?:\w+ ){0,2}$", text[:begin][-40:], re.I)
+    is_cleft = CLEFT.search(text, max(begin - REACH, 0), begin)
     if word in ("of", "whether") or (word == "that" and not is_cleft):
         return f"“{word}” may spell it out"
     if text[end : end + 2].lstrip().startswith(":"):

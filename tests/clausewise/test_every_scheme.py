@@ -23,7 +23,11 @@ TWO_READINGS = {
 }
 
 
-@pytest.mark.parametrize("name", schemes.builtin_names())
+# A scheme with stages has its own study, in test_staged_project.py.
+IN_ONE_STAGE = [name for name in schemes.builtin_names() if not schemes.builtin(name).stages]
+
+
+@pytest.mark.parametrize("name", IN_ONE_STAGE)
 def test_a_study_runs_and_every_page_opens(db, visit, name):
     team, (one, other) = Team.create(name), TWO_READINGS[name]
     scheme, lena = team.project.scheme, visit(team.lena)
