@@ -81,7 +81,7 @@ def undecided(project: Project, nouns: Collection[str] = ()) -> list[Hit]:
 @transaction.atomic
 def accept(project: Project, hits: Sequence[Hit], dropped: Sequence[Hit] = ()) -> list[Item]:
     """Make items of `hits`, and never offer the `dropped` again. What is decided stays so."""
-    changes.take_turn(project)
+    changes.take_turn(project.pk)
     known, wanted = _known(project), sought(project)
     versions = set(project.documents.live().values_list("pk", "version"))
     if any((hit.document.pk, hit.document.version_id) not in versions for hit in [*hits, *dropped]):
@@ -137,7 +137,7 @@ def withdraw(item: Item) -> None:
     """Take an anaphor out of the study, at every stage. Its judgments are kept and do not count."""
     project = item.document.project
     sought(project)
-    changes.take_turn(project)
+    changes.take_turn(project.pk)
     stages.retire(list(item.document.items.current().filter(number=item.number)))
     changes.announce_document(item.document)
 
