@@ -23,7 +23,7 @@ class SignInRequired(LoginRequiredMiddleware):
     A guest counts as signed out, except in the views that are marked `open_to_guests`.
     """
 
-    def process_view(self, request: HttpRequest, view_func: Callable[..., Any], *rest: Any) -> Any:  # type: ignore[override]
+    def process_view(self, request: HttpRequest, view_func: Callable[..., Any], *rest: Any) -> Any:
         if getattr(request.user, "is_guest", False) and not hasattr(view_func, "open_to_guests"):
             request.user = AnonymousUser()
         return super().process_view(request, view_func, *rest)
