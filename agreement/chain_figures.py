@@ -30,10 +30,11 @@ _ALPHA_TERMS = len(MasiTerms._fields)
 
 
 def of_field(group: str, study: Study, field: ChainsField) -> Content:
-    against_gold = [(annotator, THE_GOLD) for annotator in study.annotators]
+    against_gold = [(annotator, THE_GOLD) for annotator in study.team]
     return {
-        "pairs": of_pairs(group, study, field, list(combinations(study.annotators, 2))),
+        "pairs": of_pairs(group, study, field, list(combinations(study.team, 2))),
         "gold": met(of_pairs(THE_GOLD.name, study, field, against_gold)),
+        "has_crowd": study.has_crowd,
         "alphas": _alphas(group, study, field),
         "lowest": documents(study, field)[:LOWEST],
     }
@@ -66,7 +67,7 @@ def of_pairs(
 
 def documents(study: Study, field: ChainsField) -> list[Content]:
     """By CoNLL F1, as a mean over pairs of people. `item` is the document's lowest."""
-    people = {annotator.id for annotator in study.annotators}
+    people = study.people
     scored = defaultdict(list)
     for at, item in _items(study, field):
         scores = [
@@ -159,7 +160,7 @@ def _alphas(group: str, study: Study, field: ChainsField) -> dict[str, Figure]:
     for at, item in _items(study, field):
         if item["people"]:
             stored[at].append(item["people"])
-    names = [annotator.name for annotator in study.annotators]
+    names = study.names
     figures = {}
     for layer in LAYERS:
         rows = np.array([_summed(items, layer) for items in stored.values()])

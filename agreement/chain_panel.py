@@ -33,15 +33,19 @@ def arrange(
     whole = summaries[0][1]
     people = met(whole["pairs"])
     compared = [*people, *whole["gold"]]
+    alpha = whole["alphas"][IDENTITY]
+    of_crowd = [
+        {"label": f"{field.label}, α (MASI)", "value": alpha["value"], "note": "with the crowd"}
+    ] * whole["has_crowd"]
     if not compared:
-        return {}
+        return {"tiles": of_crowd}
     busiest = max(people or compared, key=lambda each: each["documents"])
     chosen = next((each for each in compared if each["id"] == pair), busiest)
     return {
-        "tiles": [_tile(field, people)] if people else [],
+        "tiles": [_tile(field, people)] if people else of_crowd,
         "people": people,
         "gold": whole["gold"],
-        "alpha": whole["alphas"][IDENTITY] if len(people) > 1 else None,
+        "alpha": alpha if len(people) > 1 or of_crowd else None,
         "chosen": chosen,
         "has_intervals": bool(chosen["layers"][IDENTITY]["figures"]["mention_f1"]["interval"]),
         "measures": [_measure(chosen, measure) for measure in MEASURES],

@@ -13,7 +13,7 @@ from django.db.models import Max, Min
 from agreement import kinds
 from agreement.models import QueueEntry, Tally
 from agreement.tallies import GOLD, Circumstances, Patterns, reading_of, second_pass
-from annotation import changes, fingerprints, stages, tiebreak, voting
+from annotation import changes, fingerprints, funnel, stages, tiebreak, voting
 from annotation.ballots import Teller
 from annotation.models import Gold, Judgment, Member, Project, ProjectDocument, Round
 from annotation.schemes import Values
@@ -37,6 +37,13 @@ class StoredGold(NamedTuple):
     confidence: float | None = None
 
 
+class Planned(NamedTuple):
+    overlap: int
+    stage: int
+    begin: int
+    end: int
+
+
 class Verdict(NamedTuple):
     split: str
     is_tie: bool
@@ -51,7 +58,8 @@ class Findings:
     outdated_gold: dict[int, str] = field(default_factory=dict)  # with the basis that it had
     gold: dict[int, str] = field(default_factory=dict)
     tied: list[int] = field(default_factory=list)
-    finished: int = 0
+    finished: set[int] = field(default_factory=set)
+    standings: dict[int, funnel.Standing] = field(default_factory=dict)
 
 
 Layers = dict[str, dict[int, list[Judged]]]
@@ -65,6 +73,7 @@ class Recounter:
         self.project = project
         self.tie_breaks = project.round(Round.Kind.TIE_BREAK)
         self._kinds = kinds.in_scheme(project.scheme)
+        self._stages = project.scheme.stages
         self._rounds = dict(project.rounds.values_list("pk", "kind"))
         self._models = set(
             project.members.filter(kind=Member.Kind.MODEL).values_list("pk", flat=True)
@@ -88,27 +97,45 @@ class Recounter:
                 "item", "source", "basis", StoredValues.AS_TEXT, "confidence"
             )
         }
-        overlaps = dict(document.items.current().values_list("pk", "overlap"))
+        current = document.items.current().order_by("stage", "pk")
+        plan = {row[0]: Planned(*row[1:]) for row in current.values_list("pk", *Planned._fields)}
         findings, no_gold = Findings(), StoredGold()
         main, ties = layers[Round.Kind.MAIN], layers[Round.Kind.TIE_BREAK]
-        for item, overlap in overlaps.items():
+        for item, planned in plan.items():
             if item in main or item in gold:
                 judged = main.get(item, []), ties.get(item, [])
-                self._decide(findings, item, overlap, *judged, gold.get(item, no_gold))
-        counts, items = self._patterns(document, layers, overlaps, findings).stored()
-        counts |= {
-            "items": len(overlaps),
-            "words": _words(document),
-            "places": sum(overlaps.values()),
-            "finished": findings.finished,
-            "gold": len(findings.gold),
-            "gold_readings": Counter(map(self._reading, findings.gold.values())),
-        }
+                self._decide(findings, item, planned, *judged, gold.get(item, no_gold))
+        counts, items = self._patterns(document, layers, plan, findings).stored()
+        counts |= self._totals(document, plan, findings)
         if self._kinds:
-            raters = {item: self._raters(item, layers, findings) for item in overlaps}
+            raters = {item: self._raters(item, layers, findings) for item in plan}
             counts["marked"] = {k.field.name: k.tally(document, raters) for k in self._kinds}
         with unhurried_commits():
             self._write(document, {"counts": counts, "items": items}, findings)
+
+    def _totals(
+        self, document: ProjectDocument, plan: dict[int, Planned], findings: Findings
+    ) -> dict[str, Any]:
+        """The items of all stages at one place count as one, which stands where its last does."""
+        has_stages, text = bool(self._stages), document.version.text
+        trails = defaultdict(list)
+        for item, planned in plan.items():
+            trails[planned.begin if has_stages else item].append(item)
+        last = [trail[-1] for trail in trails.values()]
+        totals = {
+            "items": len(last),
+            "words": sum(len(text[plan[item].begin : plan[item].end].split()) for item in last),
+            "places": sum(planned.overlap for planned in plan.values()),
+            "finished": len(findings.finished.intersection(last)),
+            "gold": len(findings.gold.keys() & last),
+            "gold_readings": Counter(map(self._reading, findings.gold.values())),
+        }
+        if has_stages:
+            totals["trails"] = [
+                [findings.standings.get(item, funnel.Standing()) for item in trail]
+                for trail in trails.values()
+            ]
+        return totals
 
     def _layers(self, document: ProjectDocument) -> Layers:
         layers: Layers = defaultdict(lambda: defaultdict(list))
@@ -123,7 +150,7 @@ class Recounter:
         self,
         findings: Findings,
         item: int,
-        overlap: int,
+        planned: Planned,
         main: list[Judged],
         ties: list[Judged],
         gold: StoredGold,
@@ -132,16 +159,24 @@ class Recounter:
         votes = main + ties
         verdict, result = self._verdict(_texts(votes)), self._teller.count(_pairs(votes))
         ruled = gold.source == Gold.Source.ADJUDICATOR
-        finished = len(main) >= overlap
-        findings.finished += finished
+        finished = len(main) >= planned.overlap
+        if finished:
+            findings.finished.add(item)
         if tied := finished and verdict.is_tie and not ruled:
             findings.tied.append(item)
         decided = finished and not tied
         by_model = gold.source == Gold.Source.MODEL and gold.basis == self._basis_of(votes)
-        if ruled or by_model or gold.source == Gold.Source.IMPORT:
+        if is_given := ruled or by_model or gold.source == Gold.Source.IMPORT:
             findings.gold[item] = gold.values
         else:
             self._apply_vote(findings, item, result if decided else voting.Vote(None), gold)
+        if self._stages:
+            findings.standings[item] = funnel.standing(
+                self._stages[planned.stage],
+                self._teller,
+                _pairs(votes) if decided else None,
+                self._values(gold.values) if is_given else None,
+            )
         unsettled = decided and not by_model and result.winners is None and len(votes) > 1
         flagged = any(judgment.flagged for judgment in votes)
         if flagged or verdict.split or unsettled or ruled:
@@ -166,16 +201,17 @@ class Recounter:
         self,
         document: ProjectDocument,
         layers: Layers,
-        overlaps: dict[int, int],
+        plan: dict[int, Planned],
         findings: Findings,
     ) -> Patterns:
         patterns, dated = Patterns(self._reading), _dates_and_versions(document)
         main, again, models = (
             layers[name] for name in (Round.Kind.MAIN, Round.Kind.REPEAT, MODELS)
         )
-        for item, overlap in overlaps.items():
+        for item, planned in plan.items():
             first = _pairs(main.get(item, ()))
-            circumstances = Circumstances(overlap, *dated.get(item, ()))
+            day, version = dated.get(item, (0, 0))
+            circumstances = Circumstances(planned.overlap, day, version, planned.stage)
             patterns.add("main", item, circumstances, first)
             if document.pk in self._repeated:
                 second = [(second_pass(who), text) for who, text in _pairs(again.get(item, ()))]
@@ -242,12 +278,6 @@ def _dates_and_versions(document: ProjectDocument) -> dict[int, tuple[int, int]]
         Max("submitted_at"), Min("guideline_version"), Max("guideline_version")
     )
     return {item: (last.toordinal(), (low == high and low) or 0) for item, last, low, high in rows}
-
-
-def _words(document: ProjectDocument) -> int:
-    text = document.version.text
-    spans = document.items.current().values_list("begin", "end")
-    return sum(len(text[begin:end].split()) for begin, end in spans)
 
 
 def _texts(judged: Iterable[Judged]) -> tuple[str, ...]:

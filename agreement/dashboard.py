@@ -51,17 +51,39 @@ class Dashboard:
         """What each annotator has submitted, beside an even share of all the work."""
         judged = {annotator["id"]: annotator["judged"] for annotator in self.group["annotators"]}
         people = [each for each in members if each.is_annotator and each.kind == Member.Kind.PERSON]
-        share = min(self.group["items"], -(-self.group["places"] // max(len(people), 1)))
-        return [
+        most = self.group["items"] * max(sum(not each.experts for each in self.scheme.stages), 1)
+        share = min(most, -(-self.group["places"] // max(len(people), 1)))
+        rows = [
             {"name": person.name, "judged": judged.get(person.pk, 0), "share": share}
             for person in people
+        ]
+        if workers := self.group["workers"]:
+            name, places = f"Crowd of {workers:,}", self.group["places"]
+            rows.append(
+                {"name": name, "judged": self.group["annotators"][-1]["judged"], "share": places}
+            )
+        return rows
+
+    def steps(self) -> list[Content]:
+        """One for each stage."""
+        if not self.scheme.stages:
+            return []
+        from agreement.reports import stages  # brings NumPy
+
+        return [
+            summary
+            | {"stage": stage, "tables": list(stages.experts(stage, self.group))}
+            | {"charts": list(stages.confidences(stage, summary, self.scheme.unit))}
+            for stage, summary in stages.of(self.scheme, self.group)
         ]
 
     def panels(self, viewer: Member) -> list[Content]:
         """One for each field that marks the text."""
         groups = [self.group, *(() if self.genre else self.genres)]
+        staged = [field for stage in self.scheme.stages for field in stage.fields]
         return [
             {"field": kind.field, "template": kind.template, "aside": kind.aside}
+            | {"is_staged": kind.field in staged}
             | kind.panel(groups, viewer, self.pair)
             for kind in kinds.in_scheme(self.scheme)
         ]
@@ -118,8 +140,8 @@ class Dashboard:
         ]
 
     def labels_by_annotator(self) -> str:
-        names = [annotator["name"] for annotator in self.group["annotators"]]
-        return self._chart("annotator", dict(zip(names, self.detail["labels"], strict=True)))
+        rows = zip(self.detail["names"], self.detail["labels"], strict=True)
+        return self._chart("annotator", dict(rows))
 
     def labels_by_genre(self) -> str:
         rows = {

@@ -180,7 +180,7 @@ def _odd_ones(study: Study, field: Field, ratings: Ratings) -> Iterator[Content]
     among_three = present & (present.sum(axis=1) == 3)[:, None]
     if ratings.raters < 3:
         return
-    for column, annotator in enumerate(study.annotators):
+    for column, annotator in enumerate(study.team):
         rows = odd[:, column]
         others = np.delete(codes[rows], column, axis=1).max(axis=1, initial=MISSING)
         directions: Counter[tuple[str, str]] = Counter()

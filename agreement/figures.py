@@ -1,6 +1,6 @@
 """The coefficients of a study. `docs/agreement.md` says which items each one counts."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator
 from dataclasses import replace
 from itertools import combinations
 
@@ -16,7 +16,7 @@ from annotation.schemes.kinds import ScaleField
 ALL = "all"
 
 
-Results = Iterator[tuple[Sequence[Annotator], Agreement]]
+Results = Iterator[tuple[list[str], Agreement]]
 
 
 def labelled_fields(study: Study) -> dict[Field, Ratings]:
@@ -27,15 +27,15 @@ def labelled_fields(study: Study) -> dict[Field, Ratings]:
 
 def figures_of(group: str, study: Study, field: Field, ratings: Ratings) -> list[Figure]:
     return [
-        figure_from(group, field.name, [annotator.name for annotator in annotators], result)
+        figure_from(group, field.name, names, result)
         for name, compute in MEASURES.items()
         if name in study.scheme.measures
-        for annotators, result in compute(study, field, ratings)
+        for names, result in compute(study, field, ratings)
     ]
 
 
 def pairs(study: Study, ratings: Ratings) -> Iterator[tuple[list[Annotator], Ratings]]:
-    for columns in combinations(range(len(study.annotators)), 2):
+    for columns in combinations(range(len(study.team)), 2):
         yield [study.annotators[column] for column in columns], ratings.select_raters(columns)
 
 
@@ -46,14 +46,14 @@ def fully_labelled(study: Study, ratings: Ratings) -> Ratings:
 
 
 def _fleiss(study: Study, field: Field, ratings: Ratings) -> Results:
-    yield study.annotators, measures.fleiss_kappa(fully_labelled(study, ratings))
+    yield study.names, measures.fleiss_kappa(fully_labelled(study, ratings))
 
 
 def _alpha(study: Study, field: Field, ratings: Ratings) -> Results:
-    yield study.annotators, measures.krippendorff_alpha(ratings)
+    yield study.names, measures.krippendorff_alpha(ratings)
     if isinstance(field, ScaleField):
         ordinal = measures.krippendorff_alpha(ratings, "ordinal")
-        yield study.annotators, replace(ordinal, measure="krippendorff_alpha_ordinal")
+        yield study.names, replace(ordinal, measure="krippendorff_alpha_ordinal")
 
 
 def _ac1(study: Study, field: Field, ratings: Ratings) -> Results:
@@ -66,15 +66,16 @@ def _ac1(study: Study, field: Field, ratings: Ratings) -> Results:
     narrowed = Ratings(
         recode[ratings.codes], kept, counts=study.counts, documents=study.document_of
     )
-    yield study.annotators, measures.gwet_ac1(fully_labelled(study, narrowed))
+    yield study.names, measures.gwet_ac1(fully_labelled(study, narrowed))
 
 
 def _cohen(study: Study, field: Field, ratings: Ratings) -> Results:
     for annotators, pair in pairs(study, ratings):
-        yield annotators, measures.cohen_kappa(pair)
+        names = [annotator.name for annotator in annotators]
+        yield names, measures.cohen_kappa(pair)
         if isinstance(field, ScaleField):
             weighted = measures.cohen_kappa(pair, "linear")
-            yield annotators, replace(weighted, measure="cohen_kappa_linear")
+            yield names, replace(weighted, measure="cohen_kappa_linear")
 
 
 MEASURES: dict[str, Callable[[Study, Field, Ratings], Results]] = {

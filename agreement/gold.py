@@ -2,7 +2,8 @@
 
 import json
 from collections import Counter, defaultdict
-from dataclasses import dataclass
+from copy import copy
+from dataclasses import dataclass, field
 from enum import Enum, auto
 from functools import cache
 from typing import TYPE_CHECKING, NamedTuple
@@ -70,6 +71,8 @@ class Plan:
 
     steps: list[Step]
     fits: "dict[str, Fit]"
+    # Of a weighted vote, with those below the threshold.
+    confidences: list[float] = field(default_factory=list)
 
 
 def methods_for(scheme: Scheme) -> list[Method]:
@@ -83,7 +86,13 @@ def method_in_use(project: Project) -> Method:
     return Method(estimated.values_list("method", flat=True).first() or project.vote)
 
 
-def plan(project: Project, method: Method, *, replace_imported: bool = False) -> Plan:
+def plan(
+    project: Project,
+    method: Method,
+    *,
+    replace_imported: bool = False,
+    threshold: float | None = None,
+) -> Plan:
     """Work out every item's gold as it will stand after the recount. Writes nothing."""
     if method not in methods_for(project.scheme):
         raise Refused(f"{method.label} chooses among categories, and this scheme has none.")
@@ -94,7 +103,8 @@ def plan(project: Project, method: Method, *, replace_imported: bool = False) ->
     present = {row[0]: Row._make(row[1:]) for row in stored}
     ballots = _complete_ballots(project)
     counts = Counter(ballots.values())
-    votes = _votes(project, method.value if method.is_vote else project.vote, counts)
+    teller = Teller(_trying(project, method, threshold), method.value if method.is_vote else "")
+    votes = _votes(teller, counts)
     estimated, fits = ({}, {}) if method.is_vote else _estimates(project, method, counts)
     steps = []
     for item, document in items.order_by("document", "number").values_list("pk", "document"):
@@ -108,14 +118,22 @@ def plan(project: Project, method: Method, *, replace_imported: bool = False) ->
             outcome, after = Outcome.IMPORTED, before
         unsettled = vote[0] is Outcome.UNSETTLED and outcome not in (Outcome.MODEL, Outcome.RULED)
         steps.append(Step(item, document, outcome, before, after, unsettled))
-    return Plan(steps, fits)
+    weighed = map(teller.weigh, ballots.values() if method is Method.WEIGHTED else ())
+    return Plan(steps, fits, [vote.confidence for vote in weighed if vote.confidence is not None])
 
 
-def apply(project: Project, method: Method, *, replace_imported: bool = False) -> int:
+def apply(
+    project: Project,
+    method: Method,
+    *,
+    replace_imported: bool = False,
+    threshold: float | None = None,
+) -> int:
     """Write the method's gold, a document at a time, and say how many items then have gold."""
-    steps = plan(project, method, replace_imported=replace_imported).steps
+    steps = plan(project, method, replace_imported=replace_imported, threshold=threshold).steps
     if method.is_vote:
-        projects.configure(project, vote=method.value)
+        thresholds = _trying(project, method, threshold).thresholds
+        projects.configure(project, vote=method.value, thresholds=thresholds)
     write(project, steps)
     return sum(step.after is not None for step in steps)
 
@@ -144,6 +162,14 @@ def _write_document(
     )
     Gold.objects.bulk_create(rows, ignore_conflicts=True)
     changes.announce(project.pk, project.documents.filter(pk=document))
+
+
+def _trying(project: Project, method: Method, threshold: float | None) -> Project:
+    """The project as it would be with this threshold. Stages have their own, on their own page."""
+    tried = copy(project)
+    if method is Method.WEIGHTED and threshold is not None:
+        tried.thresholds = project.thresholds | {"": threshold}
+    return tried
 
 
 def _complete_ballots(project: Project) -> "dict[int, Ballot]":
@@ -185,9 +211,7 @@ def _estimates(
     return decisions, estimates.fits
 
 
-def _votes(project: Project, vote: str, ballots: "Counter[Ballot]") -> "dict[Ballot, Decision]":
-    teller = Teller(project, vote)
-
+def _votes(teller: Teller, ballots: "Counter[Ballot]") -> "dict[Ballot, Decision]":
     def decide(ballot: "Ballot") -> Decision:
         winners, confidence = teller.count(ballot)
         if not winners:

@@ -5,6 +5,8 @@ from dataclasses import dataclass
 from functools import cache
 from typing import NamedTuple
 
+from agreement import confidence
+from agreement.charts import Histogram
 from agreement.gold import Outcome, Plan, Row, Step
 from annotation import blind, excerpts, voting
 from annotation.models import Member
@@ -40,6 +42,7 @@ class Preview:
     modelled: list[Field]
     reliability: list[tuple[str, list[float | None]]]
     converged: bool
+    confidence: Histogram | None
 
     @property
     def changed(self) -> int:
@@ -51,6 +54,7 @@ def preview(plan: Plan, reader: Member) -> Preview:
     outcomes = Counter(step.outcome for step in plan.steps)
     changed = _changed(scheme, plan.steps)
     modelled = [field for field in scheme.measured if field.name in plan.fits]
+    bins = confidence.binned(plan.confidences)
     return Preview(
         outcomes={outcome.name.lower(): outcomes[outcome] for outcome in Outcome},
         with_gold=sum(step.after is not None for step in plan.steps),
@@ -63,6 +67,7 @@ def preview(plan: Plan, reader: Member) -> Preview:
         modelled=modelled,
         reliability=_reliability(reader, plan, modelled),
         converged=all(fit.converged for fit in plan.fits.values()),
+        confidence=confidence.histogram(bins, scheme.unit) if any(bins) else None,
     )
 
 

@@ -16,7 +16,7 @@ MODELS = "models"
 def repeat_figures(main: Study) -> list[Figure]:
     """Friedrich and Palmer's (2014) Table 4: A1:B1, A2:B2, A1:A2 and B1:B2."""
     names = {}
-    for annotator in main.annotators:
+    for annotator in main.team:
         joiner = "/" if annotator.name[-1].isdigit() else ""
         names[annotator.id] = f"{annotator.name}{joiner}1"
         names[second_pass(annotator.id)] = f"{annotator.name}{joiner}2"
@@ -34,7 +34,7 @@ def model_figures(project: Project, main: Study) -> list[Figure]:
     """Each model against gold, and against each person."""
     listed = project.members.filter(kind=Member.Kind.MODEL).order_by("name")
     models = dict(listed.values_list("pk", "name"))
-    others = {GOLD: "gold"} | {annotator.id: annotator.name for annotator in main.annotators}
+    others = {GOLD: "gold"} | {annotator.id: annotator.name for annotator in main.team}
     pairs = [(model, other) for model in models for other in others]
     return list(_compared(MODELS, main.panel(MODELS, models | others), pairs))
 

@@ -10,10 +10,11 @@ import numpy as np
 from django.db import transaction
 from django.utils import timezone
 
-from agreement import diagnosis, figures, kinds, side_studies
+from agreement import diagnosis, figures, kinds, side_studies, stage_figures
 from agreement.measures import MISSING, Ratings
 from agreement.models import Snapshot
-from agreement.study import Study
+from agreement.study import SEAT, Study
+from annotation import funnel
 from annotation.models import Project
 from annotation.schemes import Field
 
@@ -35,11 +36,12 @@ def summarize(
 ) -> Content:
     """All figures from the stored tallies. `known` groups are reused where they still hold."""
     study = Study.of(project)
+    thresholds = funnel.thresholds_of(project)
     reusable = {group["signature"]: group for group in known}
     parts = [(figures.ALL, study), *(study.grouped_by(by).items() if by else ())]
     return {
         "groups": [
-            reusable.get(_signature(name, part)) or _group(name, part, drop_problems)
+            reusable.get(_signature(name, part)) or _group(name, part, drop_problems, thresholds)
             for name, part in parts
         ],
         "repeat": side_studies.repeat_figures(study),
@@ -71,36 +73,41 @@ def _signature(name: str, study: Study) -> str:
     return hashlib.sha256(repr((name, documents, study.annotators)).encode()).hexdigest()
 
 
-def _group(name: str, whole: Study, drop_problems: bool) -> Content:
+def _group(name: str, whole: Study, drop_problems: bool, thresholds: list[float]) -> Content:
     study = whole.where(~whole.with_problem()) if drop_problems else whole
-    judged = (study.judged != MISSING).T @ study.counts
+    judged = study.pooled((study.judged != MISSING).T @ study.counts)
     return {
         "name": name,
         "signature": _signature(name, whole),
         "documents": len(whole.documents),
-        "judged": int(whole.counts.sum()),
+        "judged": int(whole.counts[whole.stages == 0].sum()),
+        "workers": whole.workers_at_work(),
         **{key: whole.total(key) for key in ("items", "words", "places", "finished", "gold")},
         "annotators": [
-            {"id": annotator.id, "name": annotator.name, "judged": int(count)}
-            for annotator, count in zip(study.annotators, judged, strict=True)
+            {"id": annotator.id, "name": annotator.name, "judged": count}
+            for annotator, count in zip([*study.team, SEAT], judged, strict=False)
         ],
         "fields": {
-            field.name: _field(name, study, field, ratings)
-            | diagnosis.of_field(study, field, ratings)
-            | {"left_out": left_out(whole, whole.ratings(field))}
-            for field, ratings in figures.labelled_fields(study).items()
+            field.name: _field(name, study.asked(field), whole.asked(field), field)
+            for field in figures.labelled_fields(study)
         },
+        "stages": stage_figures.of_group(name, whole, thresholds),
         "marked": {k.field.name: k.summarize(name, whole) for k in kinds.in_scheme(whole.scheme)},
         "marks": diagnosis.marks(whole),
         "gold_labels": _gold_labels(whole),
     }
 
 
-def _field(group: str, study: Study, field: Field, ratings: Ratings) -> Content:
-    return {
+def _field(group: str, study: Study, whole: Study, field: Field) -> Content:
+    ratings = study.ratings(field)
+    labels = [_label_counts(study, ratings, column) for column in range(ratings.raters)]
+    return diagnosis.of_field(study, field, ratings) | {
+        "left_out": left_out(whole, whole.ratings(field)),
+        "names": study.names,
+        "is_pair": len(study.team) == 2 and not study.has_crowd,
         "figures": figures.figures_of(group, study, field, ratings),
         "categories": list(ratings.categories),
-        "labels": [_label_counts(study, ratings, column) for column in range(ratings.raters)],
+        "labels": study.pooled(np.array(labels)),
         "confusions": [
             {"annotators": [annotator.id for annotator in annotators], "table": table.tolist()}
             for annotators, pair in figures.pairs(study, ratings)

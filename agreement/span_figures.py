@@ -34,8 +34,8 @@ def items_of(study: Study, field: SpansField) -> list[Marked]:
 
 def of_field(group: str, study: Study, field: SpansField) -> Content:
     items = items_of(study, field)
-    pairs = [of_pair(group, field, items, *pair) for pair in combinations(study.annotators, 2)]
-    unitizing = _unitizing(group, field, items, study.annotators)
+    pairs = [of_pair(group, field, items, *pair) for pair in combinations(study.team, 2)]
+    unitizing = _unitizing(group, field, items, study)
     figures = [unitizing, *(figure for pair in pairs for figure in pair["figures"])]
     return {"pairs": pairs, "unitizing": unitizing, "figures": figures}
 
@@ -71,7 +71,7 @@ def of_pair(
 
 def documents(study: Study, field: SpansField) -> list[Content]:
     """Documents by span F1 over all pairs of annotators, lowest first."""
-    people = {annotator.id for annotator in study.annotators}
+    people = study.people
     items, matched, marked = Counter[int](), Counter[int](), Counter[int]()
     for item in items_of(study, field):
         places = [_places(marks) for rater, marks in item.raters.items() if rater in people]
@@ -135,15 +135,21 @@ def _kappas(
         }
 
 
-def _unitizing(
-    group: str, field: SpansField, items: Sequence[Marked], annotators: Sequence[Annotator]
-) -> Figure:
+def _unitizing(group: str, field: SpansField, items: Sequence[Marked], study: Study) -> Figure:
     """Items lie end to end, and the k-th judgment of each is rater k.
 
     That takes equally many judgments on each, so items with fewer than usual are left out.
     """
+    people = study.people
     judged = [
-        (item, [item.raters[a.id] for a in annotators if a.id in item.raters]) for item in items
+        (
+            item,
+            [
+                item.raters[r]
+                for r in sorted(filter(people.__contains__, item.raters), key=people.__getitem__)
+            ],
+        )
+        for item in items
     ]
     sizes = Counter(len(raters) for _, raters in judged if len(raters) > 1)
     usual = max(sizes, key=lambda size: (sizes[size], size), default=2)
@@ -160,9 +166,8 @@ def _unitizing(
         if len(raters) >= usual
     )
     result = measures.unitizing_alpha_2004(continuum.merged())
-    names = [annotator.name for annotator in annotators]
     figure = figure_from(
-        group, field.name, names, Agreement(result.measure, result.n, result.value)
+        group, field.name, study.names, Agreement(result.measure, result.n, result.value)
     )
     figure["reason"] = result.reason
     return figure

@@ -1,7 +1,12 @@
-"""A project's tallies as arrays: one row for each pattern of judgments in each document."""
+"""A project's tallies as arrays: one row for each pattern of judgments in each document.
+
+A crowd's workers have no columns of their own. The k-th worker on an item takes the k-th seat, so
+the arrays are as wide as the overlap however many come. That serves every measure but those of
+pairs, which are only for the `team`.
+"""
 
 import json
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import compress
@@ -12,13 +17,16 @@ from numpy.typing import NDArray
 
 from agreement.measures import MISSING, Ratings
 from agreement.models import Tally
+from agreement.tallies import Circumstances
 from annotation.models import Member, Project
 from annotation.schemes import Field, Scheme
 
 Integers = NDArray[np.int64]
 Mask = NDArray[np.bool_]
 
-ROW_COLUMNS = ("counts", "overlaps", "days", "versions", "document_of", "pattern_of")
+ROW_COLUMNS = ("counts", "overlaps", "days", "versions", "stages", "document_of", "pattern_of")
+CROWD = "crowd"
+_JUDGED = 1 + len(Circumstances._fields)  # where the raters begin in a pattern
 
 
 @dataclass(frozen=True)
@@ -39,19 +47,25 @@ class CountedDocument:
 class Annotator:
     id: int
     name: str
+    is_seat: bool = False
+
+
+SEAT = Annotator(0, CROWD, is_seat=True)
 
 
 @dataclass(frozen=True)
 class Study:
     scheme: Scheme
     documents: Sequence[CountedDocument]
-    annotators: Sequence[Annotator]
+    annotators: Sequence[Annotator]  # the team, and then the seats
+    workers: Collection[int]
     readings: Sequence[dict[str, str]]
     judged: Integers  # rows × annotators: a position in `readings`, or MISSING
     counts: Integers
     overlaps: Integers
     days: Integers
     versions: Integers
+    stages: Integers
     document_of: Integers  # a position in `documents`
     pattern_of: Integers  # a position among that document's patterns
 
@@ -62,9 +76,50 @@ class Study:
         rows = tallies.values_list(*columns, *["items"] * with_items)
         # Name order makes the bootstrap give the same intervals on any server.
         documents = sorted((CountedDocument(*row) for row in rows), key=lambda each: each.name)
-        people = project.members.filter(kind=Member.Kind.PERSON).values_list("name", "pk")
-        annotators = [Annotator(pk, name) for name, pk in sorted(people)]
-        return _assemble(project.scheme, documents, annotators, "main")
+        people = project.members.filter(kind=Member.Kind.PERSON)
+        team = sorted(people.filter(is_worker=False).values_list("name", "pk"))
+        workers = frozenset(people.filter(is_worker=True).values_list("pk", flat=True))
+        annotators = [Annotator(pk, name) for name, pk in team]
+        return _assemble(project.scheme, documents, annotators, "main", workers)
+
+    @property
+    def team(self) -> list[Annotator]:
+        return [each for each in self.annotators if not each.is_seat]
+
+    @property
+    def has_crowd(self) -> bool:
+        return SEAT in self.annotators
+
+    @property
+    def names(self) -> list[str]:
+        return [each.name for each in self.team] + [CROWD] * self.has_crowd
+
+    @property
+    def people(self) -> dict[int, int]:
+        """Everyone's id, workers' too, with their place in a fixed order."""
+        ids = [*(each.id for each in self.team), *sorted(self.workers)]
+        return {pk: place for place, pk in enumerate(ids)}
+
+    def names_of(self, raters: Collection[int]) -> list[str]:
+        has_crowd = any(rater in self.workers for rater in raters)
+        return [each.name for each in self.team if each.id in raters] + [CROWD] * has_crowd
+
+    def workers_at_work(self) -> int:
+        patterns = (p for each in self.documents for p in each.counts["panels"].get("main", ()))
+        return len({rater for p in patterns for rater in p[_JUDGED::2] if rater in self.workers})
+
+    def pooled(self, by_column: Integers) -> list[Any]:
+        """Counts for each of `names`, from counts for each column."""
+        team = len(self.team)
+        return [
+            *by_column[:team].tolist(),
+            *[by_column[team:].sum(axis=0).tolist()] * self.has_crowd,
+        ]
+
+    def asked(self, field: Field) -> "Study":
+        """Without the items of the stages that do not ask this field."""
+        own = [n for n, stage in enumerate(self.scheme.stages) if field in stage.fields]
+        return self.where(self.stages == own[0]) if own else self
 
     def panel(self, name: str, raters: Mapping[int, str]) -> "Study":
         """The same documents as one of the other panels saw them. See `agreement.tallies`."""
@@ -137,6 +192,7 @@ def _assemble(
     documents: Sequence[CountedDocument],
     annotators: Sequence[Annotator],
     panel: str,
+    workers: Collection[int] = (),
 ) -> Study:
     column = {annotator.id: index for index, annotator in enumerate(annotators)}
     readings: dict[str, int] = {}
@@ -145,16 +201,21 @@ def _assemble(
         own = [readings.setdefault(text, len(readings)) for text in document.counts["readings"]]
         for position, pattern in enumerate(document.counts["panels"].get(panel, ())):
             row = [MISSING] * len(annotators)
-            for rater, reading in zip(pattern[4::2], pattern[5::2], strict=True):
+            for rater, reading in zip(pattern[_JUDGED::2], pattern[_JUDGED + 1 :: 2], strict=True):
                 if rater in column:
                     row[column[rater]] = own[reading]
-            rows.append([*pattern[:4], index, position, *row])
+                elif rater in workers:
+                    row.append(own[reading])
+            rows.append([*pattern[:_JUDGED], index, position, *row])
     width = len(ROW_COLUMNS)
-    table = np.array(rows, dtype=np.int64).reshape(len(rows), width + len(annotators))
+    longest = max(map(len, rows), default=width + len(annotators))
+    padded = [row + [MISSING] * (longest - len(row)) for row in rows]
+    table = np.array(padded, dtype=np.int64).reshape(len(rows), longest)
     study = Study(
         scheme,
         documents,
-        annotators,
+        [*annotators, *[SEAT] * (longest - width - len(annotators))],
+        workers,
         [json.loads(text) for text in readings],
         table[:, width:],
         *table[:, :width].T,

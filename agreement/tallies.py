@@ -1,7 +1,7 @@
 """The form in which a document's labels are counted. Every coefficient can be had from it.
 
 A tally lists the document's distinct `readings` (a judgment as field → category). For each panel
-it has the patterns `[items, overlap, day, version, rater, reading, rater, reading, ...]`, one for
+it has the patterns `[items, overlap, day, version, stage, rater, reading, ...]`, one for
 each way in which items were judged; see `Circumstances`. The panel `main` has people's judgments in
 the main round. `repeat` adds their second passes, and `models` adds models and gold.
 """
@@ -33,6 +33,7 @@ class Circumstances(NamedTuple):
     overlap: int
     day: int = 0  # the ordinal of the date of the last judgment; 0 if all were imported
     version: int = 0  # of the guideline; 0 unless all judgments share one
+    stage: int = 0
 
 
 class Patterns:

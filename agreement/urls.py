@@ -11,6 +11,7 @@ from agreement.views import (
     ratings,
     reports,
     rounds,
+    stages,
 )
 
 urlpatterns = [
@@ -28,6 +29,7 @@ urlpatterns = [
     path("tie-break/", rounds.tie_break, name="tie-break"),
     path("repeat/", rounds.repeat, name="repeat"),
     path("gold/", gold.choose, name="gold"),
+    path("stages/", stages.page, name="stages"),
     path("models/", rounds.models, name="models"),
     path("queue/", adjudication.queue, name="queue"),
     path("items/<int:pk>/", adjudication.item, name="item"),

@@ -2,6 +2,8 @@
 
 from typing import Any
 
+from agreement.figure import Figure
+
 ANY = "*"
 """Stands for any value of a field."""
 
@@ -22,6 +24,9 @@ MEASURES = {
     "blanc": "BLANC",
     "conll_f1": "CoNLL F1",
     "krippendorff_alpha_masi": "α (MASI)",
+    "krippendorff_alpha_jaccard": "α (Jaccard)",
+    "krippendorff_alpha_dice": "α (Dice)",
+    "unitizing_alpha_2004": "Unitizing α",
 }
 REASONS = {
     "no_pairable_items": "No items in common",
@@ -40,6 +45,13 @@ def coefficient(value: float | None, digits: int = 2) -> str:
     if not isinstance(value, int | float):  # undefined, or a measure that the scheme leaves out
         return "–"
     return f"{round(value, digits) + 0.0:.{digits}f}".replace("-", "−")
+
+
+def interval(figure: Figure) -> str:
+    if figure["low"] is None:
+        return coefficient(None)
+    mark = "*" * (figure["interval"] == "formula")
+    return f"{coefficient(figure['low'])} to {coefficient(figure['high'])}{mark}"
 
 
 def main_alpha(by_measure: dict[str, Any]) -> Any:

@@ -16,6 +16,7 @@ __all__ = ["Kind", "Raters", "in_scheme", "of"]
 KINDS = {
     "spans": "agreement.kinds.spans.Spans",
     "chains": "agreement.kinds.chains.Chains",
+    "pick": "agreement.kinds.picks.Picks",
 }
 
 

@@ -27,7 +27,7 @@ class Chains(Kind[ChainsField]):
 
     def figures(self, group: Content) -> Iterator[Figure]:
         summary = self.summary(group)
-        if len(summary["pairs"]) != 1:  # or it would repeat the one pair's
+        if len(summary["pairs"]) != 1 or summary["has_crowd"]:  # or it repeats the one pair's
             yield from summary["alphas"].values()
         yield from chain_figures.listed(summary["pairs"])
 

@@ -45,11 +45,12 @@ class Spans(Kind[SpansField]):
         return spans.tables(self.field, [(each["name"], self.summary(each)) for each in groups])
 
     def methods(self, whole: Content, unit: str) -> Iterator[str]:
-        yield (
-            "Two spans match if both their ends do. For each pair we report the share of each "
-            "annotator’s spans that the other matched, span F1, and for labelled spans Cohen’s κ "
-            "(Cohen, 1960) over the matches alone."
-        )
+        if self.summary(whole)["pairs"] or not whole["workers"]:
+            yield (
+                "Two spans match if both their ends do. For each pair we report the share of each "
+                "annotator’s spans that the other matched, span F1, and for labelled spans "
+                "Cohen’s κ (Cohen, 1960) over the matches alone."
+            )
         yield (
             "Unitizing α (Krippendorff, 2004) runs over tokens, after merging one annotator’s "
             f"overlapping spans of a label; the {unit}s with the usual number of "

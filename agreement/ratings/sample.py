@@ -46,7 +46,12 @@ class Sample:
 
     @cached_property
     def annotators(self) -> list[str]:
-        return sorted({name for item in self.items for name in item.values})
+        """Without a crowd's workers, who count only in what is pooled."""
+        return sorted({name for item in self.items for name in item.values} - self.workers)
+
+    @cached_property
+    def workers(self) -> set[str]:
+        return set(self.project.members.filter(is_worker=True).values_list("name", flat=True))
 
     def ratings(self, scale: ScaleField) -> list[dict[str, int]]:
         return [given for item in self.items if (given := item.ratings(scale))]

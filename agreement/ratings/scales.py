@@ -42,6 +42,8 @@ def pairs(sample: Sample, scale: ScaleField) -> Analysis:
         *(Column("lowest", "Lowest", 2), Column("highest", "Highest", 2)),
     ]
     name = f"{scale.name}-pairs"
+    if sample.workers and any(pooled):
+        return Analysis(name, caption, "Annotators", columns, [*rows, *foot])
     return Analysis(name, caption, "Annotators", columns, rows, foot if len(rows) > 1 else ())
 
 

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 
 from agreement import printing
-from agreement.reports import html, latex, markdown, methods, paper, ratings
+from agreement.reports import html, latex, markdown, methods, paper, ratings, stages
 from agreement.reports.report import Report, build, metadata_keys, usual_key
 from annotation.models import Project
 
@@ -11,7 +11,11 @@ __all__ = ["FORMATS", "Report", "as_table", "build", "metadata_keys", "usual_key
 
 
 def as_json(report: Report) -> str:
-    more = {"analyses": ratings.as_data(report.analyses)} if report.analyses else {}
+    more: dict[str, object] = {}
+    if report.analyses:
+        more["analyses"] = ratings.as_data(report.analyses)
+    if report.project.scheme.stages:
+        more |= stages.as_data(report.whole, report.kinds)
     return printing.as_json(report.figures, left_out=report.left_out, **more)
 
 
@@ -27,6 +31,7 @@ def as_table(report: Report) -> str:
         for name, field in report.whole["fields"].items()
         if (causes := methods.causes_in_words(field["left_out"]))
     ]
+    notes += stages.as_text(report.project.scheme, report.whole)
     return printing.as_table(report.figures, notes) + "".join(map(ratings.as_text, report.analyses))
 
 

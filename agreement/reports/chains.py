@@ -32,7 +32,7 @@ def tables(field: ChainsField, summaries: Sequence[tuple[str, Content]]) -> Iter
         if _adds_something([*people, *whole["gold"]], layer):
             yield _pairs(field, layer, people, whole["gold"])
     yield _intervals(field, [*people, *whole["gold"]])
-    if people and (len(summaries) > 1 or len(people) > 1):
+    if whole["has_crowd"] or (people and (len(summaries) > 1 or len(people) > 1)):
         yield _groups(field, summaries)
 
 

@@ -10,7 +10,7 @@ from agreement import kinds, tables
 from agreement.figure import Figure
 from agreement.reports.document import Table, percent
 from agreement.reports.report import Content, Report, figures_in
-from agreement.wording import MEASURES, coefficient
+from agreement.wording import MEASURES, coefficient, interval
 from annotation.schemes import ChoiceField, DerivedField, Field, Scheme
 from annotation.schemes.kinds.choice import JOINER, Option
 
@@ -24,7 +24,7 @@ def overall(report: Report) -> Table:
     rows = [
         [
             f"{scheme.fields[figure['field']].label}: {MEASURES[figure['measure']]}",
-            *(f"{figure['n']:,}", coefficient(figure["value"]), _interval(figure)),
+            *(f"{figure['n']:,}", coefficient(figure["value"]), interval(figure)),
             *(coefficient(figure["observed"]), coefficient(figure["expected"])),
         ]
         for figure in found
@@ -151,7 +151,8 @@ def _cohen(group: Content) -> list[Figure]:
 
 def _measure_for(scheme: Scheme, group: Content) -> str:
     """Cohen for two annotators and Fleiss for more, as far as the scheme computes them."""
-    fitting = [measure for measure in SIGNS if measure != COHEN or len(group["annotators"]) == 2]
+    is_pair = all(field["is_pair"] for field in group["fields"].values())
+    fitting = [measure for measure in SIGNS if measure != COHEN or is_pair]
     return next((measure for measure in fitting if measure in scheme.measures), fitting[0])
 
 
@@ -181,13 +182,6 @@ def _gold_share(group: Content, field: Field, option: Option) -> str:
 def _mean(figures: Iterable[Figure | None]) -> str:
     values = [figure["value"] for figure in figures if figure and figure["value"] is not None]
     return coefficient(fmean(values) if values else None)
-
-
-def _interval(figure: Figure) -> str:
-    if figure["low"] is None:
-        return coefficient(None)
-    mark = "*" * (figure["interval"] == "formula")
-    return f"{coefficient(figure['low'])} to {coefficient(figure['high'])}{mark}"
 
 
 def _dashes(rows: Sequence[Sequence[str]]) -> str:

@@ -6,6 +6,7 @@ from typing import Any
 from agreement.figure import Figure
 from agreement.kinds import Kind
 from agreement.measures.intervals import MIN_DOCUMENTS, RESAMPLES
+from agreement.reports import stages
 from agreement.reports.report import Report, figures_in
 from agreement.wording import CAUSES
 from annotation.schemes import ChoiceField
@@ -54,7 +55,17 @@ REFERENCES = {
 
 
 def paragraph(report: Report) -> str:
-    parts = (_material, _exclusions, _categories, _coefficients, _marked, _intervals, _beside)
+    parts = (
+        _material,
+        _plan,
+        _crowd,
+        _exclusions,
+        _categories,
+        _coefficients,
+        _marked,
+        _intervals,
+        _beside,
+    )
     return " ".join(sentence for part in parts for sentence in part(report))
 
 
@@ -71,11 +82,23 @@ def _material(report: Report) -> Iterator[str]:
     within = f" in {_counted(whole['documents'], 'document')}" * (scheme.unit != "document")
     yield f"The corpus has {_counted(whole['items'], scheme.unit)}{within}."
     if people := [f"{each['judged']:,} by {each['name']}" for each in whole["annotators"]]:
+        team, workers = len(people) - bool(whole["workers"]), whole["workers"]
+        who = [_counted(team, "annotator")] * bool(team)
+        if workers:
+            who.append(_counted(workers, "crowd worker"))
+            people[-1] = f"{whole['annotators'][-1]['judged']:,} by the crowd"
         kept = " after exclusions" if report.drop_problems else ""
         yield (
-            f"Using the scheme “{scheme.title}”, {_counted(len(people), 'annotator')} judged "
+            f"Using the scheme “{scheme.title}”, {_listed(who)} judged "
             f"{_counted(whole['judged'], scheme.unit)} (judgments{kept}: {_listed(people)})."
         )
+
+
+def _plan(report: Report) -> Iterator[str]:
+    whole, scheme = report.whole, report.project.scheme
+    if scheme.stages:
+        yield from stages.methods(report.project, whole)
+        return
     planned = whole["places"] / whole["items"]
     if planned.is_integer():
         yield f"The plan was {_counted(int(planned), 'judgment')} per {scheme.unit}."
@@ -83,6 +106,15 @@ def _material(report: Report) -> Iterator[str]:
         yield f"The plan was {planned:.1f} judgments per {scheme.unit} on average."
     if whole["gold"]:
         yield f"There were gold labels for {_counted(whole['gold'], scheme.unit)}."
+
+
+def _crowd(report: Report) -> Iterator[str]:
+    if report.whole["workers"]:
+        yield (
+            "A worker’s trust is the share of gold questions that they answered correctly. Those "
+            "answers, and judgments that were set aside, enter no figure. Workers are pooled, "
+            "and are part of no figure on a pair of annotators."
+        )
 
 
 def _exclusions(report: Report) -> Iterator[str]:

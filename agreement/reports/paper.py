@@ -2,7 +2,7 @@
 
 from django.utils import timezone
 
-from agreement.reports import coefficients, distributions, methods, ratings
+from agreement.reports import coefficients, distributions, methods, ratings, stages
 from agreement.reports.document import Document
 from agreement.reports.report import Report
 
@@ -18,10 +18,12 @@ def compose(report: Report) -> Document:
     if not report.figures:
         return Document(title, subtitle, "No labels have been submitted yet.")
     paragraph = methods.paragraph(report)
-    tables = [*(make(report) for make in TABLES)]
+    scheme = report.project.scheme
+    tables = [*stages.tables(scheme, report.whole), *(make(report) for make in TABLES)]
     tables += [table for kind in report.kinds for table in kind.tables(report.content["groups"])]
     tables += ratings.tables(report.analyses)
     charts = [*distributions.labels(report), *distributions.marks(report)]
+    charts += stages.charts(scheme, report.whole)
     return Document(
         title,
         subtitle,

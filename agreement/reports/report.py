@@ -9,6 +9,7 @@ from agreement.figure import Figure
 from agreement.kinds import Kind, in_scheme
 from agreement.ratings import catalogue
 from agreement.ratings.analysis import Analysis
+from agreement.reports import stages
 from annotation.errors import Refused
 from annotation.models import Project
 
@@ -46,15 +47,17 @@ class Report:
         main = [figure for group in groups for figure in figures_in(group)]
         marked = [f for group in groups for kind in self.kinds for f in kind.figures(group)]
         gold = [figure for kind in self.kinds for figure in kind.gold_figures(self.whole)]
-        return [*main, *marked, *gold, *self.content["repeat"], *self.content["models"]]
+        staged = [figure for group in groups for figure in stages.figures(group)]
+        return [*main, *marked, *staged, *gold, *self.content["repeat"], *self.content["models"]]
 
     @property
     def overall(self) -> list[Figure]:
         """The figures that speak for all annotators and all documents at once."""
-        two = len(self.whole["annotators"]) == 2
-        found = figures_in(self.whole)
         return [
-            each for each in found if each["n"] and (two or not each["measure"].startswith("cohen"))
+            each
+            for field in self.whole["fields"].values()
+            for each in field["figures"]
+            if each["n"] and (field["is_pair"] or not each["measure"].startswith("cohen"))
         ]
 
     @cached_property

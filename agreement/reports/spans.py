@@ -15,6 +15,7 @@ def tables(field: SpansField, summaries: Sequence[tuple[str, Content]]) -> Itera
     pairs = [pair for pair in summaries[0][1]["pairs"] if pair["items"]]
     if pairs:
         yield _matches(field, pairs)
+    if pairs or summaries[0][1]["unitizing"]["n"]:
         yield _unitizing(field, summaries)
     if pairs and field.classifier:
         yield _kappas(field, pairs)

@@ -33,6 +33,7 @@ def dashboard(request: HttpRequest, member: Member) -> HttpResponse:
             "board": board,
             "to_decide": Queue(member, genre=board.genre).counts()["open"],
             "progress": board.progress(members.listed(project)),
+            "steps": board.steps(),
             "panels": board.panels(member),
         }
         context |= ratings.on_dashboard(project, board.group["judged"], board.genre)

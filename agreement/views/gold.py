@@ -22,6 +22,7 @@ EXPLANATIONS = {
 class MethodForm(PlainForm):
     method = forms.TypedChoiceField(choices=Method.choices, coerce=Method)
     replace_imported = forms.BooleanField(required=False)
+    threshold = forms.FloatField(required=False, min_value=0, max_value=1)
 
 
 @for_roles(Role.LEAD)
@@ -42,9 +43,11 @@ def choose(request: HttpRequest, member: Member) -> HttpResponse:
         "methods": [(m.value, m.label, EXPLANATIONS[m]) for m in gold.methods_for(project.scheme)],
         "in_use": in_use,
         "method": in_use,
+        "threshold": project.threshold(),
         "has_imported": blind.gold_for(member).filter(source=Gold.Source.IMPORT).exists(),
     }
     if "method" in request.GET:
         choice = MethodForm(request.GET).checked()
-        context |= choice | {"preview": gold_preview.preview(gold.plan(project, **choice), member)}
+        context |= {name: value for name, value in choice.items() if value is not None}
+        context["preview"] = gold_preview.preview(gold.plan(project, **choice), member)
     return render(request, "agreement/gold.html", context)

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 
 from annotation.errors import Refused
-from annotation.exporting import distributions, documents, omissions, tables
+from annotation.exporting import antecedents, distributions, documents, omissions, tables
 from annotation.exporting.source import Export
 from annotation.models import Project, Round
 from annotation.schemes import Scheme
@@ -16,6 +16,7 @@ CONTENTS: dict[str, Callable[[Export], Table]] = {
     "judgments": tables.judgments,
     "gold": tables.gold,
     "distributions": distributions.table,
+    "antecedents": antecedents.table,
 }
 LAYOUTS = ("long", "wide")
 
@@ -50,8 +51,11 @@ class Options:
         if reason := obstacle(self.writer, scheme):
             raise Refused(reason)
         by_item = self.layout == "wide" or isinstance(self.writer, CorpusWriter)
-        if self.content == "distributions" and by_item:
-            raise Refused("Distributions come as a long table, in CSV, Excel or JSON Lines.")
+        if self.content == "antecedents" and not antecedents.is_offered(scheme):
+            raise Refused("This project’s scheme has no antecedents to export.")
+        if self.content in ("distributions", "antecedents") and by_item:
+            what = self.content.capitalize()
+            raise Refused(f"{what} come as a long table, in CSV, Excel or JSON Lines.")
 
 
 def obstacle(writer: Writer, scheme: Scheme) -> str | None:
@@ -93,6 +97,8 @@ def _omissions(export: Export, options: Options) -> Iterator[str]:
     elif options.content == "distributions":
         yield from omissions.judgments(export, [Round.Kind.MAIN, Round.Kind.TIE_BREAK])
         yield from omissions.spans(export.project.scheme)
+    elif options.content == "antecedents":
+        yield from omissions.judgments(export, [Round.Kind.MAIN, Round.Kind.TIE_BREAK])
     elif options.layout == "wide" or isinstance(writer, CorpusWriter):
         yield from omissions.judgments(export, [Round.Kind.MAIN])
     if isinstance(writer, CorpusWriter):

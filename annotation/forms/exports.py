@@ -3,8 +3,15 @@ from typing import Any
 from django import forms
 
 from annotation import exporting
+from annotation.exporting import antecedents
 from annotation.forms import PlainForm
 from annotation.schemes import Scheme
+
+CONTENTS = [
+    ("judgments", "Judgments: each annotator’s labels"),
+    ("gold", "Gold: the accepted labels"),
+    ("distributions", "Distributions: the votes for each label"),
+]
 
 
 class ExportForm(PlainForm):
@@ -12,11 +19,7 @@ class ExportForm(PlainForm):
         label="What",
         widget=forms.RadioSelect,
         initial="judgments",
-        choices=[
-            ("judgments", "Judgments: each annotator’s labels"),
-            ("gold", "Gold: the accepted labels"),
-            ("distributions", "Distributions: the votes for each label"),
-        ],
+        choices=CONTENTS,
     )
     format = forms.ChoiceField()
     layout = forms.ChoiceField(
@@ -31,6 +34,9 @@ class ExportForm(PlainForm):
 
     def __init__(self, data: Any, scheme: Scheme) -> None:
         super().__init__(data)
+        if antecedents.is_offered(scheme):
+            more = ("antecedents", "Antecedents: those of each anaphor, with their confidence")
+            self.offer("content", [*CONTENTS, more])
         obstacles = {
             name: exporting.obstacle(writer, scheme) for name, writer in exporting.FORMATS.items()
         }

@@ -12,7 +12,7 @@ from corpora.formats.writers import WRITERS
 @click.option("--output", required=True, type=click.Path(dir_okay=False, allow_dash=True))
 @click.option(
     "--content",
-    type=click.Choice(["judgments", "gold", "distributions"]),
+    type=click.Choice(["judgments", "gold", "distributions", "antecedents"]),
     default="judgments",
     show_default=True,
 )

@@ -1,0 +1,135 @@
+"""A project with stages: its funnel, the confidence in each stage, and the experts' table."""
+
+from collections.abc import Iterator
+from typing import Any
+
+from agreement import confidence
+from agreement.figure import Figure
+from agreement.kinds import Kind
+from agreement.reports.document import Chart, Table, percent
+from agreement.wording import coefficient
+from annotation.funnel import Fate
+from annotation.models import Project
+from annotation.schemes import Scheme
+from annotation.schemes.stages import Stage
+
+Content = dict[str, Any]
+
+
+def of(scheme: Scheme, group: Content) -> list[tuple[Stage, Content]]:
+    return list(zip(scheme.stages, group["stages"], strict=True))
+
+
+def figures(group: Content) -> list[Figure]:
+    return [figure for summary in group["stages"] for figure in summary["figures"]]
+
+
+def tables(scheme: Scheme, group: Content) -> Iterator[Table]:
+    if scheme.stages:
+        yield _funnel(scheme, group)
+    for stage in scheme.stages:
+        yield from experts(stage, group)
+
+
+def charts(scheme: Scheme, group: Content) -> Iterator[Chart]:
+    for stage, summary in of(scheme, group):
+        yield from confidences(stage, summary, scheme.unit)
+
+
+def confidences(stage: Stage, summary: Content, unit: str) -> Iterator[Chart]:
+    if total := sum(counts := summary["confidence"]):
+        caption = (
+            f"{stage.label}: fully judged {unit}s by the confidence of their best answer. "
+            f"Below {summary['threshold']:g}: {summary['below_threshold']:,} of {total:,}."
+        )
+        name = f"{stage.name}-confidence"
+        rows = [
+            [f"{low:.1f} to {high:.1f}", f"{count:,}", percent(count, total)]
+            for (low, high), count in zip(confidence.BOUNDS, counts, strict=True)
+        ]
+        table = Table(name, caption, ["Confidence", f"{unit.capitalize()}s", "%"], rows)
+        yield Chart(confidence.histogram(counts, unit), table)
+
+
+def experts(stage: Stage, group: Content) -> Iterator[Table]:
+    """One judge's verdicts against the other's, for the two who have most in common."""
+    field, detail = stage.headline, group["fields"].get(stage.headline.name)
+    if not (stage.experts and detail and detail["confusions"]):
+        return
+    pair = max(detail["confusions"], key=lambda each: sum(map(sum, each["table"])))
+    name_of = {each["id"]: each["name"] for each in group["annotators"]}
+    names, counts = [name_of[pk] for pk in pair["annotators"]], pair["table"]
+    labels = [field.show_category(name) for name in detail["categories"]]
+    rows = [_with_total(label, row) for label, row in zip(labels, counts, strict=True)]
+    caption = f"{field.label}: {names[0]} in rows, {names[1]} in columns."
+    for figure in detail["figures"]:
+        if figure["measure"] == "cohen_kappa" and figure["annotators"] == names:
+            caption += f" Cohen’s κ is {coefficient(figure['value'], 4)}."
+    caption += "".join(f" {sentence}" for sentence in _acceptable(stage, group))
+    foot = [_with_total("total", [sum(column) for column in zip(*counts, strict=True)])]
+    yield Table(f"{stage.name}-verdicts", caption, [names[0], *labels, "total"], rows, foot)
+
+
+def methods(project: Project, whole: Content) -> Iterator[str]:
+    scheme = project.scheme
+    yield f"The work had {len(scheme.stages)} stages, each fed by the one before."
+    for number, (stage, summary) in enumerate(of(scheme, whole)):
+        who = " by experts" * stage.experts
+        is_needed = project.vote == Project.Vote.WEIGHTED and not stage.experts
+        needed = f" and a confidence of {summary['threshold']:g} or a ruling needed" * is_needed
+        yield (
+            f"In the stage “{stage.label}”, with {project.overlap_at(number)} judgments{who} "
+            f"planned for each {scheme.unit}{needed}, {summary['judgments']:,} judgments were "
+            f"made on {summary['judged']:,}, and {summary['fates'][Fate.PASSED]:,} passed."
+        )
+        if stage.experts:
+            yield (
+                f"There, each {scheme.unit} passed if its gold did, or, without gold, if no "
+                "expert rejected it."
+            )
+    if project.vote != Project.Vote.WEIGHTED:
+        yield f"Answers were chosen by {project.vote} vote or by a ruling."
+    yield (
+        "An answer’s confidence is the trust of those who gave it over the trust of all who "
+        f"answered. Agreement and confidence include the {scheme.unit}s that did not pass."
+    )
+
+
+def as_data(group: Content, kinds: list[Kind[Any]]) -> Content:
+    stages = [{key: each[key] for key in each if key != "figures"} for each in group["stages"]]
+    summaries = {kind.field.name: kind.summary(group) for kind in kinds}
+    winners = {name: dict(each["winners"]) for name, each in summaries.items() if "winners" in each}
+    return {"found": group["items"], "stages": stages, "winners": winners}
+
+
+def as_text(scheme: Scheme, group: Content) -> Iterator[str]:
+    for stage, summary in of(scheme, group):
+        fates = ", ".join(f"{count:,} {fate}" for fate, count in summary["fates"].items())
+        yield f"Stage {stage.name}: {fates}."
+
+
+def _acceptable(stage: Stage, group: Content) -> Iterator[str]:
+    stops = " or ".join(f"“{stage.headline.show_category(name)}”" for name in stage.stops_at)
+    for figure in figures(group):
+        if (figure["field"], figure["measure"]) == (stage.headline.name, "share_acceptable"):
+            yield f"In {figure['value']:.1%} of {figure['n']:,}, no expert said {stops}."
+
+
+def _funnel(scheme: Scheme, group: Content) -> Table:
+    found = group["items"]
+    rows = [["found", f"{found:,}", percent(found, found), "", "", ""]]
+    for stage, summary in of(scheme, group):
+        passed, *others = (summary["fates"][fate] for fate in Fate)
+        rows.append(
+            [stage.outcome, f"{passed:,}", percent(passed, found), *(f"{n:,}" for n in others)]
+        )
+    caption = (
+        f"How far the {scheme.unit}s came. Those that did not pass a stage wait for judgments, "
+        "are unsettled (below the threshold or tied), or were ended by “none” or a rejection."
+    )
+    head = ["Step", f"{scheme.unit.capitalize()}s", "%", "Waiting", "Unsettled", "Ended"]
+    return Table("funnel", caption, head, rows)
+
+
+def _with_total(label: str, counts: list[int]) -> list[str]:
+    return [label, *(f"{count:,}" for count in [*counts, sum(counts)])]
