@@ -62,3 +62,8 @@ class SettingsForm(forms.ModelForm):  # type: ignore[type-arg]
             "gives_feedback": "Only for items on which all blind work is over.",
         }
         widgets = {"description": forms.Textarea(attrs={"rows": 2})}
+
+    def __init__(self, *args: Any, **options: Any) -> None:
+        super().__init__(*args, **options)
+        if self.instance.scheme.anaphors:  # Each is a passage of its own.
+            del self.fields["passage_size"]

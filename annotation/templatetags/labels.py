@@ -7,12 +7,13 @@ from django import template
 from django.utils.html import format_html
 from django.utils.safestring import SafeString, mark_safe
 
-from annotation import voting
+from annotation import excerpts, voting
 from annotation.models import Item, Judgment, Member, Round
 from annotation.schemes import Field, Scheme, Values
 from annotation.schemes.kinds import ReferenceField
 
 register = template.Library()
+register.filter(excerpts.reflowed)
 
 
 @register.simple_tag(takes_context=True)

@@ -52,8 +52,10 @@ def _is_text(column: Column) -> bool:
 
 
 def _plain(column: Column) -> Convert:
+    is_written_as_text = _is_text(column) or isinstance(column, models.DecimalField)
+
     def convert(cell: Any) -> Any:
-        if cell is None or isinstance(cell, str) != _is_text(column):
+        if cell is None or isinstance(cell, str) != is_written_as_text:
             raise TypeError("the wrong type")
         value = column.to_python(cell)
         column.run_validators(value)

@@ -2,6 +2,7 @@ import json
 import zipfile
 from collections.abc import Iterator
 from datetime import datetime
+from decimal import Decimal
 from importlib.metadata import version
 from itertools import islice
 from typing import IO, Any
@@ -49,6 +50,10 @@ def _write_table(table: ArchivedTable, project: Project, entry: IO[bytes]) -> in
     return count
 
 
+def _as_text(cell: datetime | Decimal) -> str:
+    return cell.isoformat() if isinstance(cell, datetime) else str(cell)
+
+
 def _lines(table: ArchivedTable, project: Project) -> Iterator[str]:
     # JSON columns travel as their text, which saves parsing them here and writing them there.
     selected = [
@@ -58,7 +63,7 @@ def _lines(table: ArchivedTable, project: Project) -> Iterator[str]:
         for column in table.columns
     ]
     is_large = table.name in ("texts", "parses", "frozen_reports")
-    encode = json.JSONEncoder(default=datetime.isoformat, separators=(",", ":")).encode
+    encode = json.JSONEncoder(default=_as_text, separators=(",", ":")).encode
     rows = table.rows_of(project).values_list("pk", *selected)
     for row in rows.iterator(TEXTS_AT_ONCE if is_large else ROWS_AT_ONCE):
         yield encode(row) + "\n"

@@ -116,7 +116,7 @@ def test_exports_name_the_stage_and_the_confidence(team):
 
 
 def test_an_archive_keeps_the_stages_and_the_crowd_but_not_its_link(team):
-    crowd, file = open_crowd(team.project, quiz_size=7), io.BytesIO()
+    crowd, file = open_crowd(team.project, price_per_judgment="0.035"), io.BytesIO()
     anaphors.accept(team.project, [], dropped=anaphors.find(team.project))
     archive.write(team.project, file)
     copy = archive.restore(file, "lions.zip")
@@ -125,7 +125,7 @@ def test_an_archive_keeps_the_stages_and_the_crowd_but_not_its_link(team):
     one, other = (Item.objects.of(p).order_by("stage").values(*kept) for p in (copy, team.project))
     assert list(one) == list(other)
     assert anaphors.find(copy) == []
-    assert (copy.crowd.quiz_size, copy.crowd.is_open) == (7, False)
+    assert (str(copy.crowd.price_per_judgment), copy.crowd.is_open) == ("0.035", False)
     assert copy.crowd.token != crowd.token
 
 
