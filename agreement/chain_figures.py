@@ -67,7 +67,7 @@ def of_pairs(
 
 def documents(study: Study, field: ChainsField) -> list[Content]:
     """By CoNLL F1, as a mean over pairs of people. `item` is the document's lowest."""
-    people = study.people
+    people = set(study.people)
     scored = defaultdict(list)
     for at, item in _items(study, field):
         scores = [

@@ -120,7 +120,7 @@ def _picked(
     item: Item, field: PickField, picks: Mapping[int, Any], offers: picking.Offers
 ) -> Picked:
     begin, end = offers.markable(item, field) or (0, 0)
-    tokens = list(segmenter.tokens(offers.text[begin:end])) or [(0, 0)]
+    tokens: Sequence[tuple[int, int]] = [*segmenter.tokens(offers.text[begin:end])] or [(0, 0)]
     begins, ends = ([begin + token[side] for token in tokens] for side in (0, 1))
 
     def answer(pick: Any) -> Any:
