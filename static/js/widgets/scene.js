@@ -21,8 +21,8 @@ class Scene {
     form.root.prepend(this.scroller.isConnected ? "" : this.scroller, this.caption);
     this.scroller.append(this.text);
     this.#listen();
-    // Also when a dialog opens: until then nothing has a place.
-    new ResizeObserver(() => this.#frame()).observe(this.scroller);
+    // As when a dialog opens or a phone is turned. Between two taps the text must stand still.
+    new ResizeObserver(() => this.#frame()).observe(this.text);
   }
 
   show(data) {
@@ -79,11 +79,13 @@ class Scene {
     );
   }
 
-  /** Centre what matters. If it does not all fit, the item comes first, or the words to mark. */
+  /** Centre what matters. If it does not all fit, the words to judge or mark come first, then the item. */
   #frame() {
     const [top, bottom] = this.#extent(this.data.near);
     this.scroller.scrollTop += (top + bottom - this.scroller.clientHeight) / 2;
-    [this.data.item[0], ...Object.values(this.data.markable).filter(Boolean)].forEach((span) => this.reveal(span));
+    const { item, given, markable } = this.data;
+    const spans = [item[0], given.at(-1)?.spans[0], ...Object.values(markable)];
+    spans.filter(Boolean).forEach((span) => this.reveal(span));
   }
 
   /** From the top of what is in view. */
