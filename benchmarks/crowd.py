@@ -53,7 +53,7 @@ class Simulated:
 
 @click.command()
 @click.option("--seed", default=1, show_default=True)
-@click.option("--items", default=120, show_default=True)
+@click.option("--items", default=100, show_default=True)
 @click.option("--quiz-size", default=8, show_default=True)
 @click.option("--min-trust", default=0.6, show_default=True)
 def main(seed: int, items: int, quiz_size: int, min_trust: float) -> None:

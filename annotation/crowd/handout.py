@@ -12,6 +12,9 @@ from annotation import assignment, batches, changes, eligibility, stages, traini
 from annotation.crowd import trust
 from annotation.models import Batch, Passage, Round, Worker
 
+# Workers who ask at once all prefer the same passage, so each brings others to fall back on.
+CHOICES = 12
+
 
 def next_batch(worker: Worker) -> Batch | None:
     """The batch that the worker has open, or else a new one, or None if there is none for them."""
@@ -23,9 +26,9 @@ def next_batch(worker: Worker) -> Batch | None:
             break
         everyones = Batch.objects.filter(member__worker__crowd=worker.crowd_id)
         batches.release_idle(everyones, timedelta(minutes=worker.crowd.abandoned_after_minutes))
-        if (passage := _next_passage(worker)) is None:
+        if not (choices := _choices(worker)):
             break
-        if batch := _take(passage, worker):
+        if batch := _take_first(choices, worker):
             return batch
     return None
 
@@ -61,29 +64,30 @@ def more_may_come(worker: Worker) -> bool:
 
 
 @transaction.atomic
-def _take(passage: Passage, worker: Worker) -> Batch | None:
+def _take_first(choices: list[Passage], worker: Worker) -> Batch | None:
     """Take a place, unless the worker has just been stopped, or given a batch in another tab."""
     member = worker.member
     changes.take_turn(member.project_id)
     member.refresh_from_db(fields=["state"])
     if not assignment.may_work(member) or member.batches.filter(state=Batch.State.OPEN).exists():
         return None
-    return batches.take(passage, member)
+    return next(filter(None, (batches.take(passage, member) for passage in choices)), None)
 
 
-def _next_passage(worker: Worker) -> Passage | None:
+def _choices(worker: Worker) -> list[Passage]:
+    """The passages to try, the best first."""
     member = worker.member
     offered = eligibility.free(eligibility.offers(member)[-1])
     # Finishing what others have begun lets items move on, and shows the lead figures early.
-    work = offered.order_by("-taken", "-stage", "pk").first()
-    if work is None or training.is_required_of(member):
+    work = list(offered.order_by("-taken", "-stage", "pk")[:CHOICES])
+    if not work or training.is_required_of(member):
         return work
     questions = eligibility.questions(member)
     if trust.in_quiz(worker):
         return _any_of(questions, worker) or work
     if _question_is_due(worker):
         # A question from another stage would stand out, so it is only the second choice.
-        same_stage = questions.filter(stage=work.stage)
+        same_stage = questions.filter(stage=work[0].stage)
         return _any_of(same_stage, worker) or _any_of(questions, worker) or work
     return work
 
@@ -98,9 +102,9 @@ def _question_is_due(worker: Worker) -> bool:
     return done == _lots(worker, f"run {run}").randrange(begin, end)
 
 
-def _any_of(questions: QuerySet[Passage], worker: Worker) -> Passage | None:
+def _any_of(questions: QuerySet[Passage], worker: Worker) -> list[Passage]:
     ids = list(questions.order_by("pk").values_list("pk", flat=True))
-    return Passage.objects.get(pk=_lots(worker, f"of {len(ids)}").choice(ids)) if ids else None
+    return [Passage.objects.get(pk=_lots(worker, f"of {len(ids)}").choice(ids))] if ids else []
 
 
 def _lots(worker: Worker, draw: str) -> random.Random:

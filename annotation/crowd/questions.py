@@ -7,7 +7,7 @@ of its own, so the answers never reach the figures.
 from collections.abc import Collection
 
 from django.db import transaction
-from django.db.models import F, OuterRef, QuerySet, Subquery
+from django.db.models import Exists, F, OuterRef, QuerySet, Subquery
 
 from annotation import changes, overlaps, passages, stages
 from annotation.models import Gold, Item, Passage, Project, Round
@@ -17,15 +17,20 @@ KNOWN = (Gold.Source.ADJUDICATOR, Gold.Source.IMPORT)
 
 def answers(project: Project) -> QuerySet[Gold]:
     """The gold that workers are scored against."""
-    asked = Item.objects.current().filter(passages__in=chosen(project))
-    return Gold.objects.filter(item__in=asked, source__in=KNOWN)
+    return Gold.objects.filter(item__in=asked(project), item__retired_at=None, source__in=KNOWN)
+
+
+def asked(project: Project) -> QuerySet[Item]:
+    """The items of the chosen passages."""
+    within = Passage.items.through.objects.filter(passage__in=chosen(project))
+    return Item.objects.filter(pk__in=within.values("item"))
 
 
 def candidates(project: Project) -> QuerySet[Passage]:
     """Main passages with a known answer, in a stage that the crowd judges."""
-    answered = Item.objects.of(project).filter(gold__source__in=KNOWN)
+    answered = Item.objects.current().filter(passages=OuterRef("pk"), gold__source__in=KNOWN)
     main = project.main_round.passages.filter(stage__in=stages.of_the_crowd(project))
-    return main.filter(items__in=answered).distinct()
+    return main.filter(Exists(answered), document__is_live=True)
 
 
 def chosen(project: Project) -> QuerySet[Passage]:

@@ -91,7 +91,7 @@ def judgments_to_come(crowd: Crowd) -> int:
     project = crowd.project
     own_stages = stages.of_the_crowd(project)
     work = Item.objects.of(project).filter(stage__in=own_stages)
-    work = work.exclude(passages__in=questions.chosen(project))
+    work = work.exclude(pk__in=questions.asked(project))
     done = Judgment.objects.counted().filter(item__in=work).count()
     missing = max(work.aggregate(n=Sum("overlap", default=0))["n"] - done, 0)
     for stage, count in work.filter(gold=None).values_list("stage").annotate(Count("pk")):

@@ -15,11 +15,11 @@ from annotation.models import Crowd, Item, Member, Passage, Project
 from annotation.models.crowd import new_token
 
 DEFAULT_CONSENT = """\
-You are invited to take part in a study of language. You will read short texts and answer
+You are invited to take part in a study of language. You will read short texts and answer \
 questions about them.
 
-We store your answers, the time they take and your participant id. The answers may be published for
-research, without the id.
+We store your answers, the time they take and your participant id. The answers may be published \
+for research, without the id.
 
 Some questions have known answers. If too many of yours differ from them, your part ends early.
 
@@ -68,7 +68,8 @@ def choosable(lead: Member) -> QuerySet[Passage]:
     passages = project.main_round.passages.filter(
         Q(pk__in=questions.candidates(project)) | Q(pk__in=questions.chosen(project))
     )
-    return passages.exclude(items__in=blind.owed_items(lead))
+    owed = Passage.items.through.objects.filter(item__in=blind.owed_items(lead))
+    return passages.exclude(pk__in=owed.values("passage"))
 
 
 @transaction.atomic
@@ -96,7 +97,7 @@ def advice(crowd: Crowd) -> Iterator[Advice]:
     """What to see to before workers come."""
     project, unit = crowd.project, crowd.project.scheme.unit
     passages = project.main_round.passages.filter(stage__in=stages.of_the_crowd(project))
-    items = Item.objects.of(project).filter(passages__in=passages)
+    items = Item.objects.of(project).filter(stage__in=stages.of_the_crowd(project))
     size = items.count() / max(passages.count(), 1)
     if not size:
         yield Advice("There is nothing to judge yet.", "texts", "Add texts")

@@ -26,9 +26,9 @@ class TermsForm(forms.ModelForm):  # type: ignore[type-arg]
             "max_workers": "Most workers",
             "abandoned_after_minutes": "Idle minutes allowed",
             "quiz_size": "Questions in the quiz",
-            "question_share": "Hidden questions, in percent",
+            "question_share": "Hidden questions, %",
             "min_trust": "Least trust",
-            "min_seconds": "Least seconds per judgment",
+            "min_seconds": "Least seconds",
         }
         help_texts = {
             "consent": "In Markdown. Add who you are and how to reach you.",
@@ -39,7 +39,7 @@ class TermsForm(forms.ModelForm):  # type: ignore[type-arg]
             "quiz_size": "They come before any work.",
             "question_share": "Of the batches after the quiz.",
             "min_trust": "From 0 to 1. Below it, a worker is stopped.",
-            "min_seconds": "Faster work is flagged.",
+            "min_seconds": "A faster judgment is flagged.",
         }
         widgets = {"consent": forms.Textarea({"rows": 11})}
 

@@ -17,7 +17,7 @@ from annotation.forms.crowd_terms import DrawForm, TermsForm, TicksForm
 from annotation.models import Item, Member, Passage, Role, Worker
 from corpora.formats.writers import delimited
 
-PASSAGES_PER_PAGE = 25
+ITEMS_PER_PAGE = 50
 WORKERS_PER_PAGE = 50
 COLUMNS = {
     "trust": "Trust",
@@ -63,7 +63,8 @@ def gold_questions(request: HttpRequest, member: Member) -> HttpResponse:
     project = member.project
     asked = Passage.objects.questions().filter(follows=OuterRef("pk"))
     passages = terms.choosable(member).annotate(is_asked=Exists(asked)).order_by("-is_asked", "pk")
-    page = Paginator(passages, PASSAGES_PER_PAGE).get_page(request.GET.get("page"))
+    per_page = max(ITEMS_PER_PAGE // project.passage_size, 3)
+    page = Paginator(passages, per_page).get_page(request.GET.get("page"))
     unanswered = blind.items_for(member).filter(stage__in=stages.of_the_crowd(project))
     unanswered = unanswered.exclude(gold__source__in=questions.KNOWN)
     # A later stage has items only once an earlier one is answered, so they come first.

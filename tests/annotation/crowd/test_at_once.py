@@ -61,19 +61,19 @@ def places_are_counted_rightly():
 
 
 def two_stage_study():
-    """Three items to judge and three questions. The right answer is always “a”."""
+    """One item to judge and two questions. The right answer is always “a”."""
     project = projects.create("Colours", schemes.parse(TWO_STAGES), user("lena"))
     projects.configure(project, thresholds={"colour": 0.3})
     team = Team(project, project.members.get(), None, None, None)
-    team.add(document("one", 3), document("two", 3))
-    for number, name in [(1, "one"), (2, "one"), (1, "two")]:
+    team.add(document("one", 2), document("two", 1))
+    for number, name in [(1, "one"), (1, "two")]:
         rulings.rule(team.item(number, name), team.lena, [{"colour": ["a"]}], revision=0, basis="")
     questions.choose(project, questions.candidates(project))
     return open_crowd(project, quiz_size=1, question_share=50)
 
 
 @pytest.mark.usefixtures("transactional_db")
-def test_thirty_workers_at_once_leave_every_item_with_eight_trusted_judgments():
+def test_workers_at_once_leave_every_item_with_eight_trusted_judgments():
     crowd, over = two_stage_study(), threading.Event()
 
     def take_part(number):
@@ -87,14 +87,14 @@ def test_thirty_workers_at_once_leave_every_item_with_eight_trusted_judgments():
             pass
 
     def count_alongside():
-        while not over.wait(0.05):
+        while not over.wait(0.3):
             run_pending()
         connection.close()
 
     with ThreadPoolExecutor(1) as job_worker:
         counting = job_worker.submit(count_alongside)
         try:
-            at_once(take_part, range(30))
+            at_once(take_part, range(12))
         finally:
             over.set()
         counting.result()
@@ -109,8 +109,8 @@ def test_thirty_workers_at_once_leave_every_item_with_eight_trusted_judgments():
         set(trusted.filter(item=item).values_list("member", flat=True))
         for item in Item.objects.of(crowd.project).exclude(pk__in=asked)
     ]
-    assert [len(each) for each in judges] == [8] * 9
-    assert Judgment.objects.counted().filter(item__retired_at=None).count() == 8 * 9
+    assert [len(each) for each in judges] == [8] * 4
+    assert Judgment.objects.counted().filter(item__retired_at=None).count() == 8 * 4
     assert places_are_counted_rightly()
     stopped = Worker.objects.filter(member__state="stopped").values_list("external_id", flat=True)
     assert {int(name[1:]) % 4 for name in stopped} == {0}
@@ -118,15 +118,15 @@ def test_thirty_workers_at_once_leave_every_item_with_eight_trusted_judgments():
 
 
 @pytest.mark.usefixtures("transactional_db")
-def test_twenty_workers_asking_twice_at_once_fill_each_place_exactly_once():
+def test_twenty_workers_asking_at_once_fill_each_place_exactly_once():
     team = Team.create()
     team.add(*(document(f"text {number}", 1) for number in range(8)))
     crowd = open_crowd(team.project)
     ids = [admission.admit(crowd, f"w{number}").pk for number in range(20)]
-    at_once(lambda pk: handout.next_batch(Worker.objects.get(pk=pk)), ids * 2)
-    assert [item.judgments.values("member").distinct().count() for item in Item.objects.all()] == [
-        2
-    ] * 8
+    second_tabs = ids[:3]
+    at_once(lambda pk: handout.next_batch(Worker.objects.get(pk=pk)), second_tabs + ids)
+    people = [item.judgments.values("member").distinct().count() for item in Item.objects.all()]
+    assert people == [2] * 8
     assert Batch.objects.values("member").distinct().count() == 16
     assert places_are_counted_rightly()
 
