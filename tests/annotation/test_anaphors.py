@@ -2,12 +2,12 @@ from collections import Counter
 
 import pytest
 
-from annotation import anaphors, parsing
+from annotation import anaphors, importing, parsing, rulings, training
 from annotation.anaphor_matching import Match, matches, reconsidered
 from annotation.errors import Refused
 from annotation.models import Item
 from annotation.repair import typos
-from corpora.formats import SourceDocument, SourceJudgment
+from corpora.formats import BadInput, Reading, SourceDocument, SourceJudgment
 from corpora.syntax.analysis import Word
 from tests.cast import STATE, Team, document
 
@@ -109,3 +109,27 @@ def test_of_a_labelled_corpus_only_the_texts_are_taken(team):
     summary = team.add(source).summary
     assert (summary["documents"], summary["items"], summary["judgments"]) == (1, 0, 0)
     assert "Only the texts" in summary["notes"][0]
+
+
+def test_a_models_labels_are_refused(team):
+    source = document("owls", 1)
+    source.segments[0].judgments.append(SourceJudgment("Bot", STATE))
+    upload = team.project.imports.create(
+        title="bot.csv", options={"model": True, "annotator": "Bot"}
+    )
+    with pytest.raises(BadInput, match="no labels"):
+        importing.import_reading(upload, Reading([source]))
+
+
+def test_training_asks_the_first_stage_of_the_anaphors_in_its_texts(team):
+    upload = team.project.imports.create(title="practice", for_training=True)
+    source = SourceDocument("practice", "Owls hunt. Mind this fact.", "practice.txt")
+    importing.import_reading(upload, Reading([source]))
+    (item,) = anaphors.accept(team.project, anaphors.find(team.project))
+    answer = {"sentence": {"begin": 0, "end": 10}}
+    reading = rulings.whole_reading(item, team.lena, answer)
+    rulings.rule(item, team.lena, [reading], revision=0, basis="")
+    training.configure(team.project, is_on=True, pass_mark=80)
+    team.label(team.ann, [answer])
+    assert training.score(team.ann).passed
+    assert list(training.items(team.project)) == [item]
