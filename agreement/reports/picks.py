@@ -32,7 +32,8 @@ def methods(field: PickField, summary: Content, unit: str) -> Iterator[str]:
         f"For “{field.label}” we report α (Krippendorff, 2004) on {unit}s with two answers or "
         "more. A label is a set of token positions in the corpus, and the distance is one minus "
         f"the Jaccard or Dice coefficient. “None” ({share}) is the empty set, at distance 0 from "
-        "another “none” and 1 from any words."
+        "another “none” and 1 from any words. Answers in different places share no token, so "
+        "agreement by chance is near 0 and α is close to the observed agreement."
     )
     yield (
         "Unitizing α, in the version of 2004, runs over the tokens among which annotators chose: "

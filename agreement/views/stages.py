@@ -23,7 +23,7 @@ class ThresholdsForm(PlainForm):
         super().__init__(data, prefix="threshold")
         for number, stage in enumerate(project.scheme.stages):
             self.fields[stage.name] = forms.FloatField(
-                label=stage.label,
+                label=f"Stage {number + 1}: {stage.label.lower()}",
                 min_value=0,
                 max_value=1,
                 initial=project.threshold(number),
@@ -33,7 +33,7 @@ class ThresholdsForm(PlainForm):
 
 class ExpertsForm(PlainForm):
     experts = forms.TypedMultipleChoiceField(
-        required=False, coerce=int, widget=forms.CheckboxSelectMultiple
+        label="Who the experts are", required=False, coerce=int, widget=forms.CheckboxSelectMultiple
     )
 
     def __init__(self, project: Project, data: Any) -> None:

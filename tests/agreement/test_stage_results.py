@@ -200,7 +200,7 @@ def test_each_anaphor_is_exported_with_its_antecedents(study):
     rows = exported(study)
     shown = ["category", "status", "antecedent", "antecedent_confidence", "votes", "verdict"]
     assert [[row[key] for key in shown] for row in rows if row["number"] == "1"] == [
-        ["mental", "passed", TEXT[11:43], "0.8", "3", "perfectly|reasonably"],
+        ["mental", "passed", TEXT[11:43], "0.8", "3", "perfectly+reasonably"],
         ["mental", "passed", "will close in May", "0.2", "1", ""],
     ]
     assert [(row["sentence"], row["status"]) for row in rows if row["number"] in "57"] == [
