@@ -113,7 +113,8 @@ def test_anaphors_of_real_texts_go_through_all_three_stages(team, browse):
     assert sum(page.evaluate(SIZES_OF_SCRIPTS)) < 100_000
     for _ in found:
         options.nth(1).focus()
-        assert looking(page, "lit") and looking(page, "lit") in looking(page, "framed")
+        assert looking(page, "lit")
+        assert looking(page, "lit") in looking(page, "framed")
         page.keyboard.press("Enter")
         submit(page)
     winners = [each["antecedent"] for each in answers(team.ann, 1)]
