@@ -122,7 +122,7 @@ def _groups(field: ChainsField, summaries: Sequence[tuple[str, Content]]) -> Tab
             coefficient(each["alphas"][IDENTITY]["value"], 3),
         ]
         for name, each in summaries
-        if met(each["pairs"])
+        if met(each["pairs"]) or each["has_crowd"]
     ]
     caption = (
         f"{field.label}: {SUBJECTS[IDENTITY]}. F1 is the unweighted mean over pairs of annotators, "
