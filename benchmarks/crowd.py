@@ -7,6 +7,7 @@ import time
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -36,7 +37,8 @@ class Simulated:
     def is_random(self) -> bool:
         return self.number % 4 == 0
 
-    def answer(self, position: int, truth: int, choices: int) -> int:
+    def answer(self, key: dict[str, list[int]], item: str, choices: int) -> int:
+        position, truth = key[item]
         accuracy = random.Random(repr(self)).uniform(LEAST_ACCURACY, BEST_ACCURACY)
         lots = random.Random(f"{self} {position}")
         if self.is_random:
@@ -47,7 +49,7 @@ class Simulated:
         client = Client(url, "")
         client.consent(study["token"], self.name)
         for sheet in client.tasks(study["token"]):
-            edits = sheet.edits(lambda item, choices: self.answer(*study["key"][item], choices))
+            edits = sheet.edits(partial(self.answer, study["key"]))
             client.send(*edits, sheet.submission())
 
 

@@ -5,12 +5,12 @@ import time
 from collections import Counter, defaultdict
 from typing import Any
 
+from accounts.models import User
 from annotation import changes, importing, projects, rulings, schemes, voting
 from annotation.crowd import questions, terms
 from annotation.models import Batch, Gold, Item, Judgment, Project, Round, Worker
-from corpora.formats import Reading
+from corpora.formats import Reading, SourceDocument, SourceSegment
 from jobs.models import Job
-from tests.cast import document, user
 
 NAME = "crowd"
 OVERLAP = 8
@@ -20,16 +20,16 @@ CLAUSES_PER_TEXT = 10
 
 def set_up(seed: int, items: int, quiz_size: int, min_trust: float) -> dict[str, Any]:
     """Returns the link's token, and each item's position and true preset by its id."""
-    project = projects.create(NAME, schemes.builtin("genericity"), user("lead"))
+    project = projects.create(NAME, schemes.builtin("genericity"), User.objects.create_user("lead"))
     projects.configure(project, passage_size=1, overlap=OVERLAP, vote=Project.Vote.WEIGHTED)
     starts = range(0, items + QUESTIONS, CLAUSES_PER_TEXT)
-    texts = [document(f"text {n}", min(CLAUSES_PER_TEXT, items + QUESTIONS - n)) for n in starts]
+    texts = [_text(f"text {n}", min(CLAUSES_PER_TEXT, items + QUESTIONS - n)) for n in starts]
     importing.import_reading(project.imports.create(title=NAME), Reading(texts))
     lead, truth = project.members.get(), _truth(project, seed)
     for item in random.Random(seed).sample(list(truth), QUESTIONS):
         reading = rulings.whole_reading(item, lead, _presets(project)[truth[item]])
         rulings.rule(item, lead, [reading], revision=0, basis="")
-    questions.choose(project, questions.candidates(project))
+    questions.choose(project, list(questions.candidates(project)))
     terms.configure(project, is_open=True, quiz_size=quiz_size, min_trust=min_trust)
     key = {item.pk: (position, truth[item]) for position, item in enumerate(truth)}
     return {"token": project.crowd.token, "key": key}
@@ -61,6 +61,13 @@ def outcome(seed: int) -> dict[str, Any]:
             "with those set aside": _votes(project, seed, list(handed_in)),
         },
     }
+
+
+def _text(name: str, count: int) -> SourceDocument:
+    clause = "This clause holds."
+    starts = range(0, count * (len(clause) + 1), len(clause) + 1)
+    segments = [SourceSegment(start, start + len(clause)) for start in starts]
+    return SourceDocument(name, " ".join([clause] * count), f"{name}.txt", {}, segments)
 
 
 def _votes(project: Project, seed: int, judgments: list[Judgment]) -> dict[str, Counter[str]]:

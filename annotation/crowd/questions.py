@@ -11,13 +11,16 @@ from django.db.models import Exists, F, OuterRef, QuerySet, Subquery
 
 from annotation import changes, overlaps, passages, stages
 from annotation.models import Gold, Item, Passage, Project, Round
+from annotation.schemes import Values
 
 KNOWN = (Gold.Source.ADJUDICATOR, Gold.Source.IMPORT)
 
 
-def answers(project: Project) -> QuerySet[Gold]:
-    """The gold that workers are scored against."""
-    return Gold.objects.filter(item__in=asked(project), item__retired_at=None, source__in=KNOWN)
+def answers(project: Project) -> dict[int, Values]:
+    """What workers are scored against, by item. Nobody could match gold that is undecided."""
+    gold = Gold.objects.filter(item__in=asked(project), item__retired_at=None, source__in=KNOWN)
+    known = gold.values_list("item", "values")
+    return {item: values for item, values in known if not project.scheme.is_undecided(values)}
 
 
 def asked(project: Project) -> QuerySet[Item]:

@@ -102,15 +102,15 @@ def judgments_to_come(crowd: Crowd) -> int:
 
 def marks(project: Project, item_ids: Collection[int]) -> dict[int, Marks]:
     """How workers have answered those of these items that are questions."""
+    key = questions.answers(project)
     given = Judgment.objects.submitted().filter(
-        round__kind=Round.Kind.QUESTION,
-        item__in=questions.answers(project).filter(item__in=item_ids).values("item"),
+        round__kind=Round.Kind.QUESTION, item__in=key.keys() & item_ids
     )
     answered: Counter[int] = Counter()
     right: Counter[int] = Counter()
-    for item, values, answer in given.values_list("item", "values", "item__gold__values"):
+    for item, values in given.values_list("item", "values"):
         answered[item] += 1
-        right[item] += training.is_right(project.scheme, values, answer)
+        right[item] += training.is_right(project.scheme, values, key[item])
     return {item: Marks(right[item], count) for item, count in answered.items()}
 
 

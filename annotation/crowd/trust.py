@@ -31,7 +31,7 @@ def rescore(worker: Worker) -> None:
     """Count again from the stored judgments, so that an answer sent five times counts once."""
     member, project = worker.member, worker.member.project
     changes.take_turn(project.pk)
-    key = dict(questions.answers(project).values_list("item", "values"))
+    key = questions.answers(project)
     answered = member.judgments.filter(
         round__kind=Round.Kind.QUESTION, item__in=key, batch__state=Batch.State.SUBMITTED
     )

@@ -3,7 +3,7 @@ import pytest
 from annotation import projects, rulings
 from annotation.crowd import admission, handout, questions, trust
 from annotation.errors import Refused
-from annotation.models import Judgment, Passage
+from annotation.models import Gold, Judgment, Passage
 from jobs.running import run_pending
 from tests.cast import EVENT, STATE, document, open_crowd, to_do, work
 
@@ -86,3 +86,9 @@ def test_a_corrected_answer_corrects_trust(team, crowd):
 def test_a_question_that_is_dropped_becomes_work_again(team, crowd):
     questions.choose(team.project, [])
     assert set(rounds_of(admission.admit(crowd, "w1"), *[STATE] * 12)) == {"main"}
+
+
+def test_imported_gold_that_is_undecided_scores_nobody(team, crowd):
+    undecided = {name: [] for name in STATE}
+    Gold.objects.filter(item=team.item(1)).update(values=undecided, source="import", ruling=None)
+    assert set(questions.answers(team.project)) == {team.item(n).pk for n in range(2, 6)}
