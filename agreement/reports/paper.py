@@ -15,7 +15,7 @@ TABLES = (
 def compose(report: Report) -> Document:
     title = f"Agreement in {report.project.name}"
     subtitle = f"As of {timezone.localdate().isoformat()}"
-    if not report.figures:
+    if not (report.figures and report.whole["items"]):
         return Document(title, subtitle, "No labels have been submitted yet.")
     paragraph = methods.paragraph(report)
     scheme = report.project.scheme
