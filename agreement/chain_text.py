@@ -43,7 +43,8 @@ def pieces(text: str, within: Place, brackets: Iterable[Bracket]) -> Iterator[Pi
         inside += opening[begin]
         closes = [each for each in reversed(inside) if each.place[1] == end]
         in_subject = any(each.is_subject for each in inside)
-        yield Piece(text[begin:end], opening[begin], closes, (inside or [None])[-1], in_subject)
+        innermost = inside[-1] if inside else None
+        yield Piece(text[begin:end], opening[begin], closes, innermost, in_subject)
         inside = [each for each in inside if each.place[1] > end]
 
 

@@ -77,7 +77,7 @@ class Offers:
     @cached_property
     def _sentences(self) -> list[Span]:
         stored = self.version.segments.filter(kind=Segment.Kind.SENTENCE).order_by("begin")
-        return list(stored.values_list("begin", "end")) or segmenter.sentences(self.text)
+        return [*(stored.values_list("begin", "end") or segmenter.sentences(self.text))]
 
     @cached_property
     def _phrases(self) -> list[Phrase]:

@@ -125,14 +125,14 @@ class ChainsField(Field):
 
     def _clean_row(self, part: str, record: Any) -> tuple[Any, ...]:
         shape = SHAPES[part]
-        whole = {"text": ""} | record if isinstance(record, dict) and "text" in shape else record
+        whole: Any = {"text": ""} | record if isinstance(record, dict) and "text" in shape else record
         if not isinstance(whole, dict) or {k: type(v) for k, v in whole.items()} != shape:
             raise InvalidValue(f"each of the {part} of {self.name} has {', '.join(shape)}")
         if "begin" in shape and not 0 <= whole["begin"] < whole["end"]:
             raise InvalidValue(f"{whole['begin']} to {whole['end']} is not a span of {self.name}")
         if whole.get("role", HEAD) not in (HEAD, ATTRIBUTE):
             raise InvalidValue(f"a part of an appositive is a {HEAD} or an {ATTRIBUTE}")
-        if not 0 <= whole.get("entity", whole.get("group", 0)) < 2**31:
+        if not all(0 <= whole[key] < 2**31 for key in whole.keys() & {"entity", "group"}):
             raise InvalidValue(f"the entities and groups of {self.name} are numbered from 0")
         for key in whole.keys() & {"name", "check"}:
             if len(whole[key]) > MAX_NAME:

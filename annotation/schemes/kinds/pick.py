@@ -46,7 +46,7 @@ class PickField(Field):
     def clean(self, value: Any) -> Any:
         if value is None or value == NONE:
             return value
-        whole = {"text": "", "type": ""} | value if isinstance(value, dict) else {}
+        whole: dict[str, Any] = {"text": "", "type": ""} | value if isinstance(value, dict) else {}
         if {key: type(part) for key, part in whole.items()} != SHAPE:
             raise InvalidValue(f"{self.name} takes “{NONE}”, or a stretch with begin and end")
         if not 0 <= whole["begin"] < whole["end"]:
