@@ -1,24 +1,30 @@
 PYTHON ?= python3
 BIN := .venv/bin
+PIP := $(BIN)/pip install --quiet
 PYTEST := $(BIN)/pytest --numprocesses 2 --dist loadfile
 
 # Tests start the command hundreds of times, and it must not be compiled anew for each.
 unexport PYTHONDONTWRITEBYTECODE
 
-.PHONY: install run test lint
+.PHONY: install install-dev run test lint
 
 install: .venv/installed
+install-dev: .venv/installed-dev
 
 .venv/installed: requirements.txt pyproject.toml
 	$(PYTHON) -m venv .venv
-	$(BIN)/pip install --quiet --requirement requirements.txt
-	$(BIN)/pip install --quiet --no-deps --no-build-isolation --editable .
+	$(PIP) --requirement requirements.txt
+	$(PIP) --no-deps --editable .
+	touch $@
+
+.venv/installed-dev: requirements-dev.txt .venv/installed
+	$(PIP) --requirement requirements-dev.txt --constraint requirements.txt
 	touch $@
 
 run: install
 	$(BIN)/clausewise serve
 
-lint: install
+lint: install-dev
 	$(BIN)/ruff check
 	$(BIN)/ruff format --check
 	$(BIN)/mypy
