@@ -25,7 +25,7 @@ LABEL = _names(
 METADATA = _names(
     "genre source domain language lang split batch url begin start end parts round submitted "
     "flagged comment comments note notes remark remarks seconds duration time date timestamp "
-    "created_at updated_at confidence guideline_version annotator_kind unnamed_0"
+    "created_at updated_at confidence guideline_version annotator_kind set_aside unnamed_0"
 )
 DERIVED = re.compile(r"(gold|majority|consensus|adjudicated|final|agree|agreement|total)(_.*)?")
 EXPORT = frozenset({"document", "item", "annotator", "round", "submitted", "guideline_version"})

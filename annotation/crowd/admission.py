@@ -69,6 +69,8 @@ def _claim_place(crowd: Crowd, external_id: str, username: str) -> Worker:
             if not place.update(admitted=F("admitted") + 1):
                 raise Refused("This study takes no more participants.")
             number = Crowd.objects.values_list("admitted", flat=True).get(pk=crowd.pk)
+            while crowd.project.members.filter(name=f"worker-{number}").exists():
+                number += 1  # an imported name
             member = crowd.project.members.create(
                 name=f"worker-{number}",
                 user=User.objects.create_user(username, is_guest=True),

@@ -7,6 +7,7 @@ from django.db.models import Case, Q, Value, When
 
 from annotation.exporting.cells import cell
 from annotation.exporting.source import Export, Row, by_item, place_columns, places
+from annotation.models import Batch, Crowd
 from annotation.schemes import Scheme
 from annotation.stored import StoredValues
 from corpora.formats.labels import GOLD
@@ -19,7 +20,8 @@ ORIGIN = ["source", "adjudicator", "reason", "ambiguous", "confidence"]
 
 def judgments(export: Export) -> Table:
     columns = [*place_columns(export.project), *WHO, *export.project.scheme.columns, *EXTRAS]
-    return Table(columns, _judgment_rows(export))
+    has_crowd = Crowd.objects.filter(project=export.project).exists()
+    return Table(columns + ["set_aside"] * has_crowd, _judgment_rows(export, has_crowd))
 
 
 def gold(export: Export) -> Table:
@@ -41,7 +43,7 @@ def wide(export: Export, *, gold_only: bool) -> Table:
     return Table([*place_columns(export.project), *columns], _wide_rows(export, people))
 
 
-def _judgment_rows(export: Export) -> Iterator[Row]:
+def _judgment_rows(export: Export, has_crowd: bool) -> Iterator[Row]:
     project = export.project
     kinds = project.members.values_list("pk", "kind")
     people = {member: (export.names[member], kind) for member, kind in kinds}
@@ -49,6 +51,8 @@ def _judgment_rows(export: Export) -> Iterator[Row]:
     cells = _cells(project.scheme)
     marks = [_mark(Q(submitted_at__isnull=False)), _mark(Q(flagged=True))]
     fields = ["round", "member", StoredValues.AS_TEXT, *marks, *EXTRAS[1:]]
+    if has_crowd:
+        fields.append(Q(batch__state=Batch.State.RELEASED, batch__submitted_at__isnull=False))
 
     @lru_cache(10_000)
     def judgment(stored: Row) -> tuple[int, Row]:

@@ -29,7 +29,7 @@ FREE_KEYS = "123456789abcdeghijkmnopqrstuvwxyz-=;',."
 TAKEN_NAMES = {
     *("document", "genre", "item", "number", "begin", "end", "text", "annotator", "round"),
     *("submitted", "flagged", "comment", "seconds", "guideline_version", "source", "reason"),
-    *("ambiguous", "adjudicator", "parts", "annotator_kind", "stage", "confidence"),
+    *("ambiguous", "adjudicator", "parts", "annotator_kind", "stage", "confidence", "set_aside"),
 }
 BUILTIN_FOLDER = Path(__file__).parent / "builtin"
 

@@ -3,6 +3,8 @@ import pytest
 from annotation import projects, rulings
 from annotation.crowd import admission, handout, questions, trust
 from annotation.errors import Refused
+from annotation.exporting import tables
+from annotation.exporting.source import Export
 from annotation.models import Gold, Judgment, Passage
 from jobs.running import run_pending
 from tests.cast import EVENT, STATE, document, open_crowd, to_do, work
@@ -57,6 +59,9 @@ def test_a_stop_sets_work_aside_and_offers_it_again_and_a_lead_can_reverse_it(cr
     assert not Judgment.objects.counted().exists()
     judged.refresh_from_db()
     assert judged.values["se_type"] == ["STATE"]
+    table = tables.judgments(Export(worker.member.project))
+    marks = {(row[table.columns.index("round")], row[-1]) for row in table.rows}
+    assert (table.columns[-1], marks) == ("set_aside", {("main", True), ("question", False)})
 
     rounds_of(admission.admit(crowd, "w2"), *[STATE] * 12)
     assert Judgment.objects.counted().count() == 7
