@@ -1,11 +1,13 @@
 from django.urls import include, path
 
-from clausewise import views
+from clausewise import job_pages, views
 from clausewise.api import entrance
 
 urlpatterns = [
     path("api/v1/", entrance.reference, name="api-reference"),
     path("api/v1/<path:route>", entrance.dispatch),
+    path("jobs/", job_pages.of_server, name="jobs"),
+    path("projects/<slug:slug>/jobs/", job_pages.of_project, name="project-jobs"),
     path("open-archive/", views.open_archive, name="open-archive"),
     path("projects/<slug:slug>/archive.zip", views.download_archive, name="archive"),
     path("", include("accounts.urls")),

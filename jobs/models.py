@@ -1,4 +1,5 @@
 from django.db import models
+from django.utils import timezone
 
 
 class Job(models.Model):
@@ -19,6 +20,8 @@ class Job(models.Model):
     steps_done = models.PositiveIntegerField(default=0)
     steps = models.PositiveIntegerField(default=0)
     error = models.TextField(blank=True)
+    queued_at = models.DateTimeField(default=timezone.now)
+    # Later than that if it was asked for again while it waited.
     requested_at = models.DateTimeField()
     finished_at = models.DateTimeField(null=True)
 

@@ -8,23 +8,18 @@ from agreement.views import ratings
 from annotation import members
 from annotation.access import REVIEWERS, for_roles
 from annotation.models import Member
-from jobs import queue as jobs
+from jobs import status
 
 
 @for_roles(*REVIEWERS)
 def dashboard(request: HttpRequest, member: Member) -> HttpResponse:
     project = member.project
-    job = jobs.latest(refreshing.JOB, project.pk)
+    delay = status.delay(refreshing.JOB, project.pk)
     snapshots = project.snapshots.order_by("pk")
-    failed = job is not None and job.state == job.State.FAILED
-    version = f"{snapshots.values_list('pk', flat=True).last()}-{failed}"
+    version = f"{snapshots.values_list('pk', flat=True).last()}-{delay and delay.cause}"
     if request.headers.get("Dashboard-Version") == version:
         return HttpResponse(status=204)
-    context: dict[str, object] = {
-        "version": version,
-        "failed_job": job if failed else None,
-        "tab": "dashboard",
-    }
+    context: dict[str, object] = {"version": version, "delay": delay, "tab": "dashboard"}
     snapshot = snapshots.last()
     if snapshot:
         chosen = [request.GET.get(name, "") for name in ("genre", "field", "pair")]
