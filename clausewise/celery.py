@@ -16,6 +16,7 @@ app.conf.update(
     broker_connection_retry_on_startup=True,
     broker_connection_max_retries=None,
     worker_prefetch_multiplier=1,
+    worker_hijack_root_logger=False,
 )
 # Web threads other than this one find the app as the default.
 app.set_default()

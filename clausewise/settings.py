@@ -4,7 +4,7 @@ from urllib.parse import urlsplit
 
 import environ
 
-from clausewise import home
+from clausewise import home, logs
 
 env = environ.Env()
 
@@ -22,7 +22,13 @@ if CLAUSEWISE_URL:
         raise environ.ImproperlyConfigured("CLAUSEWISE_URL must look like https://example.org")
     ALLOWED_HOSTS.append(_public.hostname)
     CSRF_TRUSTED_ORIGINS = [f"{_public.scheme}://{_public.netloc}"]
-SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = CLAUSEWISE_URL.startswith("https:")
+    if _public.scheme == "https":
+        # A proxy ends TLS, and this header is its word for how the request arrived.
+        SECURE_PROXY_SSL_HEADER = ("HTTP_X_FORWARDED_PROTO", "https")
+        SECURE_SSL_REDIRECT = SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = True
+        SECURE_SSL_HOST = _public.netloc
+        SECURE_HSTS_SECONDS = 365 * 24 * 3600
+        SECURE_HSTS_INCLUDE_SUBDOMAINS = SECURE_HSTS_PRELOAD = True
 ROOT_URLCONF = "clausewise.urls"
 
 # Database
@@ -35,6 +41,7 @@ else:
         "NAME": CLAUSEWISE_HOME / "clausewise.sqlite3",
     }
 if _database["ENGINE"].endswith("sqlite3"):
+    home.created(CLAUSEWISE_HOME)
     _database["OPTIONS"] = {
         # Taking the write lock at once makes writers queue; upgrading a read lock makes them fail.
         "transaction_mode": "IMMEDIATE",
@@ -42,6 +49,9 @@ if _database["ENGINE"].endswith("sqlite3"):
         # With FULL, a confirmed save survives a power cut. temp_store=2 is memory.
         "init_command": "PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL; PRAGMA temp_store=2",
     }
+elif _database["ENGINE"].endswith("postgresql"):
+    # A server that does not answer must not hold a thread, or the health check, for minutes.
+    _database["OPTIONS"] = {"connect_timeout": 5} | _database.get("OPTIONS", {})
 DATABASES = {"default": _database | {"CONN_MAX_AGE": 600, "CONN_HEALTH_CHECKS": True}}
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 
@@ -64,9 +74,11 @@ INSTALLED_APPS = [
     "drf_spectacular_sidecar",  # only static files: the API's reference page works offline
 ]
 MIDDLEWARE = [
+    "clausewise.health.answer_first",
     "django.middleware.security.SecurityMiddleware",
     "whitenoise.middleware.WhiteNoiseMiddleware",
     "clausewise.middleware.protective_headers",
+    "django.middleware.clickjacking.XFrameOptionsMiddleware",
     "django.contrib.sessions.middleware.SessionMiddleware",
     "django.middleware.common.CommonMiddleware",
     "django.middleware.csrf.CsrfViewMiddleware",
@@ -136,11 +148,4 @@ SPECTACULAR_SETTINGS = {
     "SORT_OPERATIONS": False,
 }
 
-LOGGING = {
-    "version": 1,
-    "disable_existing_loggers": False,
-    "formatters": {"plain": {"format": "%(asctime)s %(levelname)s %(name)s: %(message)s"}},
-    "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": "plain"}},
-    "root": {"handlers": ["stderr"], "level": "WARNING"},
-    "loggers": {"django.request": {"level": "ERROR"}, "waitress.queue": {"level": "ERROR"}},
-}
+LOGGING = logs.configuration((env.str("CLAUSEWISE_LOG_LEVEL", "") or "INFO").upper())

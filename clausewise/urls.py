@@ -1,9 +1,10 @@
 from django.urls import include, path
 
-from clausewise import job_pages, views
+from clausewise import health, job_pages, views
 from clausewise.api import entrance
 
 urlpatterns = [
+    path("health/", health.report, name="health"),
     path("api/v1/", entrance.reference, name="api-reference"),
     path("api/v1/<path:route>", entrance.dispatch),
     path("jobs/", job_pages.of_server, name="jobs"),
