@@ -11,3 +11,4 @@ class AnnotationConfig(AppConfig):
         import_module("annotation.importing")  # handles import jobs
         import_module("annotation.exporting")  # handles export jobs
         import_module("annotation.parsing")  # queues and handles parse jobs
+        import_module("annotation.deletion")  # queues and handles the erasing of projects

@@ -25,7 +25,8 @@ def listed(project: Project) -> QuerySet[Member]:
 
 def find(user: User, slug: str) -> Member | None:
     """The user's place in a project's team. The administrator joins as a lead on entering."""
-    member = Member.objects.select_related("project").filter(user=user, project__slug=slug).first()
+    own = Member.objects.select_related("project").filter(user=user, project__is_live=True)
+    member = own.filter(project__slug=slug).first()
     if member is None and user.is_superuser:
         return _admit_administrator(user, slug)
     if member is None or member.is_worker or member.state == Member.State.REMOVED:
@@ -95,6 +96,8 @@ def _link_account(invitation: Invitation, user: User, **kwargs: Any) -> str | No
     member = Member.objects.filter(invitation=invitation).first()
     if member is None:
         return None
+    if not member.project.is_live:
+        raise invitations.Unusable("This project has been deleted.")
     if user.memberships.filter(project=member.project_id).exists():
         raise invitations.Unusable(
             f"You are already in this project. This link is for {member.name}: "

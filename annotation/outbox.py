@@ -15,6 +15,7 @@ from annotation.schemes import MAX_LENGTH, Scheme, parse, storable
 
 MAX_ENTRIES = 200
 KEY = r"\A[\w-]{1,40}\Z"
+HELD = {"saved": False, "held": True, "reason": "This project has been deleted."}
 
 
 class EntryForm(PlainForm):
@@ -33,10 +34,27 @@ class EditForm(ItemForm):
     guideline = forms.IntegerField(min_value=1, max_value=2**31 - 1)
 
 
+class ProjectIsDeleted(Exception):
+    """No refusal: the browser holds on to the entry, since the project may be restored."""
+
+
+def deliver_all(user: User, entries: list[dict[str, Any]]) -> list[dict[str, Any]]:
+    """Once an entry is held, so is the rest of its batch, which builds on it."""
+    answers, held = [], []
+    for entry in entries[:MAX_ENTRIES]:
+        answer = HELD if entry.get("batch") in held else deliver(user, entry)
+        if answer is HELD:
+            held.append(entry.get("batch"))
+        answers.append(answer)
+    return answers
+
+
 def deliver(user: User, entry: dict[str, Any]) -> dict[str, Any]:
     """Apply one entry. A refusal is an answer like any other, and does not stop the next."""
     try:
         return {"saved": True} | HANDLERS.get(str(entry.get("type")), _edit)(user, entry)
+    except ProjectIsDeleted:
+        return HELD
     except judgments.Conflict as conflict:
         return {"saved": False, "reason": str(conflict), "current": conflict.current.last_edit}
     except Refused as refusal:
@@ -91,12 +109,18 @@ HANDLERS = {"edit": _edit, "answer": _answer, "submit": _submit}
 def _own_judgment(user: User, batch: int, item: int) -> tuple[Judgment, Scheme]:
     """One narrow query, because building queries is most of what a save costs."""
     own = Judgment.objects.filter(
-        _is_annotator(user), batch=batch, item=item, item__retired_at=None
+        _is_annotator(user),
+        member__project__is_live=True,
+        batch=batch,
+        item=item,
+        item__retired_at=None,
     ).exclude(member__state=Member.State.STOPPED)
     try:
         judgment = own.annotate(scheme_source=F("member__project__scheme_source")).get()
     except Judgment.DoesNotExist:
         _own_batch(user, batch)
+        if own.exists():  # It was restored between the two queries.
+            raise ProjectIsDeleted from None
         raise Refused("This item is no longer part of your batch.") from None
     return judgment, parse(judgment.scheme_source)  # type: ignore[attr-defined]
 
@@ -106,6 +130,8 @@ def _own_batch(user: User, pk: int) -> Batch:
     batch = own.select_related("member__project").first()
     if batch is None:
         raise Refused("This batch is not yours to work on.")
+    if not batch.member.project.is_live:
+        raise ProjectIsDeleted
     return batch
 
 

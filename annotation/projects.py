@@ -21,9 +21,8 @@ def may_create(user: User) -> bool:
 
 
 def visible_to(user: User) -> QuerySet[Project]:
-    if user.is_superuser:
-        return Project.objects.filter(is_live=True)
-    return Project.objects.filter(pk__in=_memberships(user).values("project"))
+    live = Project.objects.filter(is_live=True)
+    return live if user.is_superuser else live.filter(pk__in=_memberships(user).values("project"))
 
 
 def named(name: str) -> Project | None:

@@ -24,6 +24,7 @@ from annotation.views import (
 in_project = [
     path("", projects.entrance, name="project"),
     path("settings/", projects.settings, name="settings"),
+    path("delete/", projects.delete, name="delete-project"),
     path("scheme/", scheme.edit, name="scheme"),
     path("scheme/preview/", scheme.preview, name="preview-scheme"),
     path("texts/", texts.texts, name="texts"),
@@ -96,6 +97,7 @@ urlpatterns = [
     path("", projects.home, name="home"),
     path("new-project/", projects.new, name="new-project"),
     path("new-example/", projects.new_example, name="new-example"),
+    path("deleted/<slug:slug>/restore/", projects.restore, name="restore-project"),
     path("outbox/", labelling.receive_outbox, name="outbox"),
     path("projects/<slug:slug>/", include(in_project)),
     path("study/<slug:token>/", include(in_study)),

@@ -3,10 +3,10 @@
 import tempfile
 
 from django import forms
-from django.core.exceptions import PermissionDenied
 from django.http import FileResponse, HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 
+from accounts.access import for_users_who
 from accounts.http import SignedInRequest, posted
 from annotation import blind, projects
 from annotation.access import for_roles
@@ -22,9 +22,8 @@ class ArchiveForm(forms.Form):
     )
 
 
+@for_users_who(projects.may_create)
 def open_archive(request: SignedInRequest) -> HttpResponse:
-    if not projects.may_create(request.user):
-        raise PermissionDenied
     form = ArchiveForm(posted(request), request.FILES or None)
     if form.is_valid():
         file = form.cleaned_data["archive"]

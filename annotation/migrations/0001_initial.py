@@ -299,6 +299,7 @@ class Migration(migrations.Migration):
                 ("single_judgments_are_gold", models.BooleanField(default=False)),
                 ("created_at", models.DateTimeField(auto_now_add=True)),
                 ("is_live", models.BooleanField(default=True)),
+                ("deleted_at", models.DateTimeField(null=True)),
                 (
                     "corpus",
                     models.ForeignKey(

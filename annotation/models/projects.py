@@ -1,5 +1,6 @@
 """A project, its people and its guideline."""
 
+from datetime import datetime, timedelta
 from functools import cached_property
 from typing import TYPE_CHECKING
 
@@ -20,6 +21,8 @@ class Project(models.Model):
         MAJORITY = "majority"
         UNANIMOUS = "unanimous"
         WEIGHTED = "weighted"
+
+    RESTORABLE_FOR = timedelta(days=30)
 
     slug = models.SlugField(max_length=80, unique=True)
     name = models.CharField(max_length=200)
@@ -50,8 +53,13 @@ class Project(models.Model):
     presets = models.BooleanField(default=True)
     single_judgments_are_gold = models.BooleanField(default=False)
     created_at = models.DateTimeField(auto_now_add=True)
-    # False while an archive is being read into it, and nobody sees it.
+    # False while an archive is being read into it, or once it is deleted. Then nobody sees it.
     is_live = models.BooleanField(default=True)
+    deleted_at = models.DateTimeField(null=True)
+
+    @property
+    def restorable_until(self) -> datetime | None:
+        return self.deleted_at + self.RESTORABLE_FOR if self.deleted_at else None
 
     @property
     def scheme(self) -> schemes.Scheme:

@@ -1,5 +1,3 @@
-import json
-
 from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
@@ -11,6 +9,7 @@ from annotation import assignment, batches, guidelines, outbox, training, worksh
 from annotation.access import for_roles
 from annotation.errors import Refused
 from annotation.models import Batch, Member, Role
+from corpora.formats import json_bodies
 
 
 @for_roles(Role.ANNOTATOR)
@@ -61,12 +60,11 @@ def _ends_training(batch: Batch) -> bool:
 @require_POST
 def receive_outbox(request: SignedInRequest) -> HttpResponse:
     try:
-        sent = json.loads(request.body)
+        sent = json_bodies.parse(request.body)
         owner, entries = sent["user"], [dict(entry) for entry in sent["entries"]]
-    except (KeyError, RecursionError, TypeError, ValueError):
+    except (KeyError, TypeError, ValueError):
         return JsonResponse({"error": "Expected a user and a list of entries."}, status=400)
     if owner != str(request.user.key):
         # Someone else has signed in on that browser. The entries must wait, not be refused.
         return HttpResponse(status=401)
-    taken = entries[: outbox.MAX_ENTRIES]
-    return JsonResponse({"results": [outbox.deliver(request.user, entry) for entry in taken]})
+    return JsonResponse({"results": outbox.deliver_all(request.user, entries)})

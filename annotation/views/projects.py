@@ -1,12 +1,13 @@
 from django.contrib import messages
-from django.core.exceptions import PermissionDenied
 from django.http import HttpRequest, HttpResponse
-from django.shortcuts import redirect, render
+from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_POST
 
+from accounts.access import for_users_who
 from accounts.http import SignedInRequest, posted
-from annotation import example, members, projects, schemes
+from annotation import deletion, example, members, projects, schemes
 from annotation.access import EVERYONE, for_roles
+from annotation.errors import Refused
 from annotation.forms.projects import NewProjectForm, SettingsForm
 from annotation.models import Member, Project, Role
 
@@ -16,14 +17,14 @@ def home(request: SignedInRequest) -> HttpResponse:
     listed = projects.visible_to(request.user).order_by("-pk")
     context = {
         "projects": [(project, roles.get(project.pk, [])) for project in listed],
+        "deleted": deletion.restorable_by(request.user).order_by("-deleted_at"),
         "may_create": projects.may_create(request.user),
     }
     return render(request, "annotation/home.html", context)
 
 
+@for_users_who(projects.may_create)
 def new(request: SignedInRequest) -> HttpResponse:
-    if not projects.may_create(request.user):
-        raise PermissionDenied
     form = NewProjectForm(
         posted(request), request.FILES or None, initial={"scheme": "situation-entities"}
     )
@@ -35,10 +36,9 @@ def new(request: SignedInRequest) -> HttpResponse:
     return render(request, "annotation/new_project.html", {"form": form, "schemes": offered})
 
 
+@for_users_who(projects.may_create)
 @require_POST
 def new_example(request: SignedInRequest) -> HttpResponse:
-    if not projects.may_create(request.user):
-        raise PermissionDenied
     return redirect("project", example.create(request.user).slug)
 
 
@@ -56,3 +56,22 @@ def settings(request: HttpRequest, member: Member) -> HttpResponse:
         messages.success(request, "The settings are saved.")
         return redirect("settings", member.project.slug)
     return render(request, "annotation/settings.html", {"form": form, "tab": "settings"})
+
+
+@for_roles(Role.LEAD)
+@require_POST
+def delete(request: HttpRequest, member: Member) -> HttpResponse:
+    deletion.delete(member.project, request.POST.get("name", ""))
+    messages.success(request, f"“{member.project.name}” is deleted.")
+    return redirect("home")
+
+
+@require_POST
+def restore(request: SignedInRequest, slug: str) -> HttpResponse:
+    project = get_object_or_404(deletion.restorable_by(request.user), slug=slug)
+    try:
+        deletion.restore(project)
+        messages.success(request, f"“{project.name}” is back.")
+    except Refused as refusal:
+        messages.error(request, str(refusal))
+    return redirect("home")

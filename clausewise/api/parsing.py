@@ -1,7 +1,7 @@
 """Read requests strictly, so that nothing further in meets what it cannot store."""
 
-import json
 from collections.abc import Mapping
+from itertools import islice
 from typing import IO, Any
 
 from django.conf import settings
@@ -10,9 +10,9 @@ from rest_framework.exceptions import ParseError
 from rest_framework.parsers import BaseParser
 
 from annotation.schemes import storable
+from corpora.formats import json_bodies
 
-MAX_DEPTH = 20
-TOO_DEEP = f"The JSON is nested more than {MAX_DEPTH} deep."
+MOST_UNKNOWN_KEYS = 100
 
 
 class StrictJSONParser(BaseParser):
@@ -27,23 +27,21 @@ class StrictJSONParser(BaseParser):
 
 def parse_json(text: str | bytes) -> Any:
     try:
-        data = json.loads(text)
-    except RecursionError:
-        raise ParseError(TOO_DEEP) from None
+        data = json_bodies.parse(
+            text.encode(errors="surrogatepass") if isinstance(text, str) else text
+        )
     except ValueError as error:
-        raise ParseError(f"This is not JSON that can be read: {error}.") from error
-    _check(data, depth=0)
+        raise ParseError(str(error)) from error
+    _check(data)
     return data
 
 
-def _check(data: Any, depth: int) -> None:
-    if depth > MAX_DEPTH:
-        raise ParseError(TOO_DEEP)
+def _check(data: Any) -> None:
     if isinstance(data, str) and storable(data) != data:
         raise ParseError("A string holds NUL or half a surrogate pair, which cannot be stored.")
     if isinstance(data, dict | list):
         for part in [*data, *data.values()] if isinstance(data, dict) else data:
-            _check(part, depth + 1)
+            _check(part)
 
 
 class Shape(serializers.Serializer[Any]):
@@ -55,7 +53,8 @@ class Shape(serializers.Serializer[Any]):
             raise serializers.ValidationError({"": ["Expected a JSON object."]})
         known = [name for name, field in self.fields.items() if not field.read_only]
         complaint = f"Unknown key. Known keys: {', '.join(known) or 'none'}."
-        unknown: dict[str, Any] = {key: complaint for key in data if key not in known}
+        strangers = (key for key in data if key not in known)
+        unknown: dict[str, Any] = dict.fromkeys(islice(strangers, MOST_UNKNOWN_KEYS), complaint)
         try:
             checked = super().to_internal_value(data)
         except serializers.ValidationError as error:

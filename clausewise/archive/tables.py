@@ -39,7 +39,9 @@ class ArchivedTable:
 
 
 # Accounts stay behind, and so do the marks of a server's own bookkeeping.
-PROJECT = ArchivedTable("project", annotation.Project, "pk", ("slug", "corpus", "is_live"))
+PROJECT = ArchivedTable(
+    "project", annotation.Project, "pk", ("slug", "corpus", "is_live", "deleted_at")
+)
 TABLES = (
     ArchivedTable("members", annotation.Member, "project", ("user", "invitation")),
     ArchivedTable("crowd", annotation.Crowd, "project", ("token", "is_open")),

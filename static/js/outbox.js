@@ -18,6 +18,8 @@ class Outbox extends EventTarget {
   /** What was waiting when this page was opened, and so may be missing from it. */
   inherited;
   #entries = new Map();
+  /** Batches of a deleted project. Their entries stay, since it may be restored. */
+  #heldBatches = new Set();
   #leaving = false;
   #lastOrder = 0;
   #sending = false;
@@ -32,13 +34,21 @@ class Outbox extends EventTarget {
     addEventListener("beforeunload", () => (this.#leaving = true));
     addEventListener("storage", ({ key }) => key && this.#load(key) && this.#changed());
     addEventListener("online", () => this.send());
-    addEventListener("focus", () => this.send());
+    addEventListener("focus", () => {
+      this.#heldBatches.clear();
+      this.send();
+    });
     this.send();
   }
 
   get waiting() {
     const waiting = [...this.#entries.values()].filter((entry) => !entry.refusal);
     return waiting.sort((a, b) => a.order - b.order);
+  }
+
+  /** What waits and is not held. */
+  get due() {
+    return this.waiting.filter((entry) => !this.#heldBatches.has(entry.batch));
   }
 
   get setAside() {
@@ -73,7 +83,7 @@ class Outbox extends EventTarget {
     if (this.#sending) return;
     this.#sending = true;
     clearTimeout(this.#retry);
-    for (let entries; (entries = this.waiting.slice(0, PER_REQUEST)).length; ) {
+    for (let entries; (entries = this.due.slice(0, PER_REQUEST)).length; ) {
       this.trouble = await this.#post(entries);
       this.#failures = this.trouble ? this.#failures + 1 : 0;
       this.#changed();
@@ -83,7 +93,7 @@ class Outbox extends EventTarget {
         break;
       }
     }
-    if (!this.waiting.length) [this.trouble, this.#failures] = ["", 0];
+    if (!this.due.length) [this.trouble, this.#failures] = ["", 0];
     this.#sending = false;
   }
 
@@ -108,6 +118,7 @@ class Outbox extends EventTarget {
   #settle({ id }, result) {
     const entry = this.#entries.get(id);
     if (!entry) return; // another tab has dealt with it
+    if (result.held) return this.#heldBatches.add(entry.batch);
     // The edit that builds on this one will be refused too, and has the whole values.
     if (!result.saved && entry.superseded) return this.#remove(entry);
     // An edit holds the item's whole state, so only the latest refusal is worth showing.

@@ -21,7 +21,8 @@ function draw() {
   };
   const trouble = outbox.volatile ? "storage" : outbox.trouble;
   if (waiting.length && trouble) show("trouble", `${unsaved} · `, TROUBLES[trouble] ?? wayBackIn());
-  else if (waiting.length) show("saving", `${unsaved} · saving…`);
+  else if (outbox.due.length) show("saving", `${unsaved} · saving…`);
+  else if (waiting.length) show("trouble", `${unsaved} · project deleted, kept here`);
   else if (setAside.length) show("trouble", `${setAside.length} set aside`);
   else show("saved", "✓ All saved");
   drawTray(setAside);

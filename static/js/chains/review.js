@@ -77,7 +77,7 @@ export class Review {
   }
 
   async #fetch() {
-    if (outbox.waiting.length) return;
+    if (outbox.due.length) return;
     const changes = this.#changes;
     const found = await fetch(this.url).then((response) => response.json()).catch(() => {});
     if (changes !== this.#changes) return;
