@@ -11,6 +11,8 @@ env = environ.Env()
 CLAUSEWISE_HOME = home.data_folder()
 CLAUSEWISE_URL: str = env.str("CLAUSEWISE_URL", "").rstrip("/")
 REDIS_URL: str = env.str("REDIS_URL", "")
+# Seconds until the job of a worker that has died goes to another.
+CLAUSEWISE_JOB_LEASE: float = env.float("CLAUSEWISE_JOB_LEASE", 30)
 SECRET_KEY = home.secret_key(CLAUSEWISE_HOME)
 
 # Addresses
