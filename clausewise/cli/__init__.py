@@ -5,7 +5,7 @@ Commands import what they need when they run, so that `--help` is quick.
 
 import click
 
-from clausewise.cli import agree, exporting, importing, report, segment, site
+from clausewise.cli import agree, deploying, exporting, importing, report, segment, site
 
 
 @click.group(context_settings={"help_option_names": ["-h", "--help"]})
@@ -17,6 +17,8 @@ def main() -> None:
 for command in (
     site.serve,
     site.worker,
+    deploying.migrate,
+    deploying.admin_link,
     segment.segment,
     importing.import_,
     report.report,
