@@ -8,7 +8,13 @@ import tempfile
 
 os.environ["CLAUSEWISE_HOME"] = tempfile.mkdtemp(prefix="clausewise-test-")
 atexit.register(shutil.rmtree, os.environ["CLAUSEWISE_HOME"], ignore_errors=True)
-for _name in ("CLAUSEWISE_URL", "DATABASE_URL", "REDIS_URL"):
+for _name in (
+    "CLAUSEWISE_LOG_LEVEL",
+    "CLAUSEWISE_SECRET_KEY",
+    "CLAUSEWISE_URL",
+    "DATABASE_URL",
+    "REDIS_URL",
+):
     os.environ.pop(_name, None)
 
 # As in `django_ready`, which the tests do not pass through.
