@@ -6,7 +6,7 @@ PYTEST := $(BIN)/pytest --numprocesses 2 --dist loadfile
 # Tests start the command hundreds of times, and it must not be compiled anew for each.
 unexport PYTHONDONTWRITEBYTECODE
 
-.PHONY: install install-dev run test lint
+.PHONY: install install-dev run test test-wheel lint
 
 install: .venv/installed
 install-dev: .venv/installed-dev
@@ -33,3 +33,7 @@ lint: install-dev
 test: lint
 	$(PYTEST)
 	TEST_DATABASE=postgresql $(PYTEST)
+
+# Apart from `test`, because it needs a package index.
+test-wheel: install-dev
+	$(BIN)/pytest -p no:cacheprovider tests/deployment/check_wheel.py

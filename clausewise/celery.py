@@ -1,8 +1,12 @@
 """The Celery app. It only wakes workers: the job rows say what there is to do."""
 
+import logging
 import os
+from importlib.metadata import version
+from typing import Any
 
 from celery import Celery
+from celery.signals import worker_ready
 from django.conf import settings
 
 os.environ.setdefault("DJANGO_SETTINGS_MODULE", "clausewise.settings")
@@ -17,6 +21,15 @@ app.conf.update(
     broker_connection_max_retries=None,
     worker_prefetch_multiplier=1,
     worker_hijack_root_logger=False,
+    # It touches only tasks that are acknowledged late. Ours is not, but Celery warns without it.
+    worker_cancel_long_running_tasks_on_connection_loss=True,
 )
 # Web threads other than this one find the app as the default.
 app.set_default()
+
+
+@worker_ready.connect  # type: ignore[untyped-decorator]
+def announce(**kwargs: Any) -> None:
+    logging.getLogger(__name__).info(
+        "A worker of Clausewise %s is ready: pid=%d", version("clausewise"), os.getpid()
+    )

@@ -17,7 +17,7 @@ os.environ.setdefault("DJANGO_SETTINGS_MODULE", "clausewise.settings")
 application = get_wsgi_application()
 
 logging.getLogger(__name__).info(
-    "Clausewise %s started: address=%s database=%s jobs=%s pid=%d",
+    "Clausewise %s is starting: address=%s database=%s jobs=%s pid=%d",
     version("clausewise"),
     settings.CLAUSEWISE_URL or "local",
     connection.vendor,
