@@ -2,6 +2,10 @@ from django.db import models
 from django.utils import timezone
 
 
+class TakenOver(Exception):
+    """This worker's lease ran out, and another has the job now."""
+
+
 class Job(models.Model):
     """A piece of background work. Jobs of one kind and key never run side by side."""
 
@@ -35,5 +39,14 @@ class Job(models.Model):
         ]
         indexes = [models.Index(fields=["kind", "key"])]
 
+    def __str__(self) -> str:
+        return f"Job {self.pk} ({self.kind} {self.key})"
+
+    def if_still_ours(self) -> "models.QuerySet[Job]":
+        """The row, unless someone has claimed it since this copy was read."""
+        return Job.objects.filter(pk=self.pk, attempts=self.attempts)
+
     def report_progress(self, done: int, steps: int) -> None:
-        Job.objects.filter(pk=self.pk).update(steps_done=done, steps=steps)
+        """Also stops a worker that was held up for so long that it has been replaced."""
+        if not self.if_still_ours().update(steps_done=done, steps=steps):
+            raise TakenOver

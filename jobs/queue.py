@@ -1,6 +1,7 @@
 """Ask for background work, and say which function does it."""
 
 import logging
+import time
 from collections.abc import Callable
 
 from django.conf import settings
@@ -13,6 +14,10 @@ logger = logging.getLogger(__name__)
 
 Handler = Callable[[Job], None]
 HANDLERS: dict[str, Handler] = {}
+
+# How often Celery workers look at the rows without being woken.
+SWEEP_SECONDS = settings.CLAUSEWISE_JOB_LEASE / 3
+_leave_redis_until = 0.0
 
 
 def handles(kind: str) -> Callable[[Handler], Handler]:
@@ -42,11 +47,15 @@ def latest(kind: str, key: object) -> Job | None:
 
 
 def wake_celery() -> None:
-    from kombu.exceptions import OperationalError
-
+    """Never raises, since the work is saved and the next sweep will find it."""
+    global _leave_redis_until
     from jobs.tasks import run_jobs
 
+    if time.monotonic() < _leave_redis_until:
+        return
     try:
         run_jobs.apply_async(expires=60)
-    except OperationalError as error:
+    except Exception as error:  # A Redis that is full or loading raises errors of its own.
+        # One that hangs would otherwise cost every submit a timeout.
+        _leave_redis_until = time.monotonic() + SWEEP_SECONDS
         logger.warning("Redis is out of reach, so jobs wait until it is back: %s", error)

@@ -2,22 +2,33 @@
 
 import logging
 import threading
+import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 from datetime import timedelta
 
-from django.db import DatabaseError, IntegrityError, connection, transaction
-from django.db.models import Exists, OuterRef, Q, QuerySet
+from django.conf import settings
+from django.db import (
+    Error,
+    IntegrityError,
+    InterfaceError,
+    OperationalError,
+    connection,
+    transaction,
+)
+from django.db.models import Exists, OuterRef, Q
 from django.utils import timezone
 
-from jobs.models import Job
+from jobs.models import Job, TakenOver
 from jobs.queue import HANDLERS
 
 logger = logging.getLogger(__name__)
 
-LEASE = timedelta(seconds=30)
-RETRY_DELAY = timedelta(seconds=5)
+LEASE = timedelta(seconds=settings.CLAUSEWISE_JOB_LEASE)
+LONGEST_RETRY_DELAY = 10 * LEASE
 MAX_ATTEMPTS = 3
+# The database is down, full or locked, which is no fault of the job.
+OUTAGES = (InterfaceError, OperationalError)
 KEEP_DONE = timedelta(days=7)
 
 
@@ -52,31 +63,53 @@ def claim() -> Job | None:
 
 
 def run(job: Job) -> None:
-    if job.attempts > MAX_ATTEMPTS:
-        _finish(job, Job.State.FAILED, job.error or "The worker died each time it ran this job.")
+    # An attempt that ended in an error leaves it on the row; one that died leaves none.
+    if job.attempts > MAX_ATTEMPTS and not job.error:
+        logger.error("%s is given up: its worker keeps dying", job)
+        _finish(job, Job.State.FAILED, "The worker died each time it ran this job.")
         return
+    logger.info("%s started, attempt %d", job, job.attempts)
+    began = time.monotonic()
     try:
+        if job.error:
+            job.if_still_ours().update(error="")
         with _lease_kept(job):
             HANDLERS[job.kind](job)
+    except TakenOver:
+        logger.warning("%s was taken over after %.2f s", job, time.monotonic() - began)
     except Exception as error:
-        logger.exception("Job %s %s failed on attempt %d", job.kind, job.key, job.attempts)
-        cause = f"{type(error).__name__}: {error}"
-        # Only trouble with the database is likely to pass; a fault in the code would recur.
-        if isinstance(error, DatabaseError) and job.attempts < MAX_ATTEMPTS:
-            _still_ours(job).update(error=cause, leased_until=timezone.now() + RETRY_DELAY)
-        else:
-            _finish(job, Job.State.FAILED, cause)
+        logger.exception("%s failed after %.2f s", job, time.monotonic() - began)
+        _retry_or_give_up(job, error)
     else:
         _finish(job, Job.State.DONE, "")
+        logger.info("%s done in %.2f s", job, time.monotonic() - began)
 
 
-def _still_ours(job: Job) -> QuerySet[Job]:
-    return Job.objects.filter(pk=job.pk, attempts=job.attempts)
+def _retry_or_give_up(job: Job, error: Exception) -> None:
+    """An outage is waited out, and a race gets a few tries. A fault in the code would recur."""
+    cause = f"{type(error).__name__}: {error}"
+    if isinstance(error, OUTAGES) or (isinstance(error, Error) and job.attempts < MAX_ATTEMPTS):
+        delay = min(timedelta(seconds=job.attempts**2), LONGEST_RETRY_DELAY)
+        _record(job, error=cause, leased_until=timezone.now() + delay)
+    else:
+        _finish(job, Job.State.FAILED, cause)
+
+
+def _record(job: Job, **outcome: object) -> None:
+    """Wait for the database if need be: an attempt with no outcome would count as a death."""
+    while True:
+        try:
+            job.if_still_ours().update(**outcome)
+            return
+        except OUTAGES as error:
+            logger.warning("%s waits for the database: %s", job, error)
+            connection.close()
+            time.sleep(1)
 
 
 def _finish(job: Job, state: Job.State, error: str) -> None:
     now = timezone.now()
-    _still_ours(job).update(state=state, error=error, finished_at=now)
+    _record(job, state=state, error=error, finished_at=now)
     old = Job.objects.filter(kind=job.kind, key=job.key, finished_at__lt=now - KEEP_DONE)
     old.filter(state=Job.State.DONE).delete()
 
@@ -88,9 +121,9 @@ def _lease_kept(job: Job) -> Iterator[None]:
     def renew() -> None:
         while not over.wait(LEASE.total_seconds() / 3):
             try:
-                _still_ours(job).update(leased_until=timezone.now() + LEASE)
-            except DatabaseError:
-                logger.warning("Could not renew the lease of job %s %s", job.kind, job.key)
+                job.if_still_ours().update(leased_until=timezone.now() + LEASE)
+            except Error as error:
+                logger.warning("%s could not renew its lease: %s", job, error)
             finally:
                 connection.close()
 

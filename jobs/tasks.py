@@ -7,10 +7,8 @@ from typing import Any
 from celery import shared_task
 from celery.signals import worker_ready
 
-from jobs.queue import wake_celery
+from jobs.queue import SWEEP_SECONDS, wake_celery
 from jobs.running import run_pending
-
-SWEEP_SECONDS = 10
 
 
 @shared_task(name="clausewise.run_jobs")  # type: ignore[untyped-decorator]

@@ -18,6 +18,7 @@ from corpora import documents, segmenter
 from corpora.bulk import insert_rows, unhurried_commits, update_statistics
 from corpora.formats import BadInput, Problem, Reading, SourceDocument
 from corpora.models import Document
+from jobs.models import TakenOver
 
 Progress = Callable[[int, int], None]
 
@@ -45,6 +46,8 @@ def import_reading(upload: Import, reading: Reading, progress: Progress | None =
         if Item.objects.filter(document__came_with=upload).count() >= LARGE_IMPORT:
             update_statistics()
         _publish(upload, plan)
+    except TakenOver:
+        raise  # What is hidden now belongs to the worker that took over.
     except BaseException:
         _discard_leftovers(upload)
         raise
@@ -92,6 +95,7 @@ def _publish(upload: Import, plan: Plan) -> None:
         with transaction.atomic():
             # Takes turns with repairs and other imports, which could move what labels join.
             Project.objects.filter(pk=project.pk).update(overlap=F("overlap"))
+            _check_whole(upload, plan)
             if labels.has_new_judgments and not project.documents.live().exists():
                 Project.objects.filter(pk=project.pk).update(overlap=labels.overlap)
             for document in plan.recut:
@@ -106,6 +110,13 @@ def _publish(upload: Import, plan: Plan) -> None:
     except IntegrityError as error:
         cause = "someone has just added the same document or labels; try again"
         raise BadInput([Problem(upload.title, cause)]) from error
+
+
+def _check_whole(upload: Import, plan: Plan) -> None:
+    """While this attempt was held up, another may have taken it for dead and tidied up."""
+    written = upload.documents.filter(is_live=False).values_list("name", flat=True)
+    if sorted(written) != sorted(source.name for source in plan.new):
+        raise BadInput.at(upload.title, "the import was interrupted; try again")
 
 
 def _give_way(document: ProjectDocument, upload: Import) -> None:
@@ -184,6 +195,7 @@ def _discard_leftovers(upload: Import) -> None:
     leftovers = hidden.filter(came_with=upload) | hidden.filter(came_with__touched_at__lt=long_ago)
     for pk, version in list(leftovers.values_list("pk", "version")):
         with transaction.atomic():
-            ProjectDocument.objects.filter(pk=pk).delete()
-            Document.objects.filter(pk=version).delete()
+            changes.take_turn(project.pk)  # with `_publish`, in case that attempt lives after all
+            hidden.filter(pk=pk).delete()
+            Document.objects.filter(pk=version, pins=None).delete()
     project.members.filter(state=Member.State.IMPORTING, batches=None).delete()

@@ -103,8 +103,14 @@ def _in_preview(upload: Import) -> QuerySet[Import]:
 @handles(JOB)
 def _import_upload(job: Job) -> None:
     upload = Import.objects.filter(pk=int(job.key), state=Import.State.PENDING).first()
-    if upload is None:
-        return
+    if upload is not None:
+        _read_and_import(upload, job)
+    # Also when an earlier attempt died between its last step and this one.
+    over = [Import.State.DONE, Import.State.FAILED]
+    UploadedFile.objects.filter(upload=int(job.key), upload__state__in=over).delete()
+
+
+def _read_and_import(upload: Import, job: Job) -> None:
     stored = upload.files.order_by("pk").values_list("name", "data")
     files = [SourceFile(name, bytes(data)) for name, data in stored]
     options = read_options(upload.options, upload.project.scheme, upload.project)
@@ -127,8 +133,6 @@ def _import_upload(job: Job) -> None:
         )
         state = Import.State.PREVIEW if tables or lacks_name else Import.State.FAILED
         _stop(upload, state, error.problems)
-    if upload.state != Import.State.PREVIEW:
-        upload.files.all().delete()
 
 
 def _has_labels(reading: Reading, project: Project) -> bool:
@@ -140,6 +144,7 @@ def _has_labels(reading: Reading, project: Project) -> bool:
 
 
 def _stop(upload: Import, state: Import.State, problems: Sequence[Problem]) -> None:
-    upload.state = state
-    upload.problems = [str(problem) for problem in problems]
-    upload.save()
+    # A worker that was taken over must not undo what its successor has finished.
+    Import.objects.filter(pk=upload.pk, state=Import.State.PENDING).update(
+        state=state, summary=upload.summary, problems=[str(problem) for problem in problems]
+    )

@@ -1,10 +1,12 @@
+import re
 from concurrent.futures import ThreadPoolExecutor
+from unittest.mock import Mock
 
 import pytest
-from django.db import OperationalError, connection
+from django.db import IntegrityError, InterfaceError, OperationalError, connection
 from django.utils import timezone
 
-from jobs import running
+from jobs import queue, running, tasks
 from jobs.models import Job
 from jobs.queue import HANDLERS, enqueue
 
@@ -54,8 +56,8 @@ def test_a_job_that_keeps_killing_workers_is_given_up(ran):
     assert (ran, Job.objects.get().state) == ([], "failed")
 
 
-@pytest.mark.parametrize(("error", "attempts"), [(OperationalError, 3), (ZeroDivisionError, 1)])
-def test_only_database_trouble_is_tried_again(ran, monkeypatch, error, attempts):
+@pytest.mark.parametrize(("error", "attempts"), [(IntegrityError, 3), (ZeroDivisionError, 1)])
+def test_a_race_is_tried_again_and_a_fault_in_the_code_is_not(ran, monkeypatch, error, attempts):
     def fail(job):
         raise error("oh no")
 
@@ -65,6 +67,43 @@ def test_only_database_trouble_is_tried_again(ran, monkeypatch, error, attempts)
         let_leases_run_out()
     job = Job.objects.get()
     assert (job.state, job.attempts, job.error) == ("failed", attempts, f"{error.__name__}: oh no")
+
+
+@pytest.mark.parametrize("error", [InterfaceError, OperationalError])
+def test_a_job_outlasts_a_long_outage(ran, monkeypatch, error):
+    def fail_for_long(job):
+        if job.attempts < 3 * running.MAX_ATTEMPTS:
+            raise error("database or disk is full")
+
+    monkeypatch.setitem(HANDLERS, "note", fail_for_long)
+    enqueue("note", "a")
+    while running.run_pending():
+        let_leases_run_out()
+    assert Job.objects.values_list("state", "error").get() == ("done", "")
+
+
+def test_the_log_tells_when_a_job_starts_ends_and_fails(ran, monkeypatch, caplog):
+    caplog.set_level("INFO", "jobs")
+    monkeypatch.setitem(HANDLERS, "divide", lambda job: 1 / int(job.key))
+    for key in (1, 0):
+        enqueue("divide", key)
+    running.run_pending()
+    assert [re.sub(r"Job \d+ |\d+\.\d+", "", line) for line in caplog.messages] == [
+        "(divide 1) started, attempt 1",
+        "(divide 1) done in  s",
+        "(divide 0) started, attempt 1",
+        "(divide 0) failed after  s",
+    ]
+
+
+def test_a_redis_that_fails_is_left_alone_for_a_while(ran, monkeypatch, settings):
+    send = Mock(side_effect=TimeoutError)
+    monkeypatch.setattr(tasks, "run_jobs", Mock(apply_async=send))
+    monkeypatch.setattr(queue, "_leave_redis_until", 0)
+    settings.REDIS_URL = "set, but never used"
+    for key in "ab":
+        enqueue("note", key)
+    assert (send.call_count, running.run_pending()) == (1, 2)
 
 
 def test_workers_side_by_side_run_each_job_once(ran):
