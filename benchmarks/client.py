@@ -3,9 +3,10 @@
 import json
 import re
 import secrets
+import select
 import time
 from collections.abc import Callable, Iterator
-from http.client import HTTPConnection
+from http.client import HTTPConnection, HTTPException
 from http.cookies import SimpleCookie
 from typing import Any
 from urllib.parse import urlencode, urlsplit
@@ -13,6 +14,10 @@ from urllib.parse import urlencode, urlsplit
 Entry = dict[str, Any]
 SHEET = r'<script id="sheet"[^>]*>(.+?)</script>'
 FORM = "application/x-www-form-urlencoded"
+
+
+class Unanswered(RuntimeError):
+    """The server is away, or answered with an error."""
 
 
 class Client:
@@ -57,13 +62,33 @@ class Client:
 
     def send(self, *entries: Entry) -> float:
         """Post entries to the outbox. Returns the milliseconds until all were confirmed."""
-        body = json.dumps({"user": self._user, "entries": entries})
         began = time.perf_counter()
-        answer = self._request("POST", "/outbox/", 200, body, "application/json")
+        results = self.deliver(*entries)
         milliseconds = (time.perf_counter() - began) * 1000
-        if json.loads(answer)["results"] != [{"saved": True}] * len(entries):
-            raise RuntimeError(f"The server did not save it: {answer}")
+        if results != [{"saved": True}] * len(entries):
+            raise RuntimeError(f"The server did not save it: {results}")
         return milliseconds
+
+    def deliver(self, *entries: Entry) -> list[dict[str, Any]]:
+        """Post entries to the outbox. Returns the server's answer to each."""
+        body = json.dumps({"user": self._user, "entries": entries})
+        answer = self._request("POST", "/outbox/", 200, body, "application/json")
+        return list(json.loads(answer)["results"])
+
+    def upload(self, project: str, texts: dict[str, str]) -> None:
+        """Send files, by name, that have one segment per line."""
+        parts = {f'name="sources"; filename="{name}"': text for name, text in texts.items()}
+        boundary = secrets.token_hex()
+        body = "".join(
+            f"--{boundary}\r\nContent-Disposition: form-data; {field}\r\n\r\n{value}\r\n"
+            for field, value in (parts | {'name="one_per_line"': "on"}).items()
+        )
+        kind = f"multipart/form-data; boundary={boundary}"
+        self._request("POST", f"/projects/{project}/texts/", 302, f"{body}--{boundary}--", kind)
+
+    def ask_for_export(self, project: str) -> None:
+        choices = {"content": "judgments", "format": "csv", "layout": "long"}
+        self._post_form(f"/projects/{project}/export/", choices)
 
     def _get(self, path: str) -> str:
         return self._request("GET", path, 200)
@@ -78,11 +103,17 @@ class Client:
         headers = {"Cookie": "; ".join(f"{c.key}={c.value}" for c in self.cookies.values())}
         if kind:
             headers |= {"Content-Type": kind, "X-CSRFToken": self.cookies["csrftoken"].value}
-        self._connection.request(method, path, body, headers)
-        response = self._connection.getresponse()
-        text = response.read().decode()
+        if (idle := self._connection.sock) and select.select([idle], [], [], 0)[0]:
+            self._connection.close()  # the server has hung up meanwhile
+        try:
+            self._connection.request(method, path, body, headers)
+            response = self._connection.getresponse()
+            text = response.read().decode()
+        except (HTTPException, OSError) as error:
+            self._connection.close()
+            raise Unanswered(f"{method} {path}: {error}") from error
         if response.status != status:
-            raise RuntimeError(f"{method} {path} answered {response.status}, not {status}.")
+            raise Unanswered(f"{method} {path} answered {response.status}, not {status}.")
         for cookie in response.headers.get_all("Set-Cookie", []):
             self.cookies.load(cookie)
         return response.getheader("Location", text)

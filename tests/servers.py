@@ -57,43 +57,90 @@ def running(command, **options):
             process.wait()
 
 
+class PostgreSQL:
+    """A new server, where the user `postgres` needs no password. It runs inside `with`."""
+
+    def __init__(self):
+        found = [*sorted(Path("/usr/lib/postgresql").glob("*/bin/initdb")), shutil.which("initdb")]
+        self._initdb = next(filter(None, found), None) or missing("PostgreSQL is not installed")
+        # PostgreSQL refuses to run as root.
+        self._owner = {"user": "nobody"} if os.geteuid() == 0 else {}
+        self.port = free_port()
+        self.url = f"postgres://postgres@127.0.0.1:{self.port}/postgres"
+
+    def __enter__(self):
+        self._folder = tempfile.TemporaryDirectory()
+        if self._owner:
+            shutil.chown(self._folder.name, **self._owner)
+        options = ["-U", "postgres", "-A", "trust", "-E", "UTF8", "--no-locale", "-N"]
+        self._run(self._initdb, "-D", "data", *options)
+        self.start()
+        return self
+
+    def __exit__(self, *error):
+        with self._folder:
+            if listens(self.port):
+                self.stop()
+
+    def start(self):
+        # Autovacuum cannot see a test's uncommitted rows, and would mislead the planner.
+        options = f"-c fsync=off -c autovacuum=off -p {self.port} -h 127.0.0.1"
+        self._control("-o", f"{options} -k {self._folder.name}", "start")
+
+    def stop(self):
+        """Like a crash: the next start has to recover from the write-ahead log."""
+        self._control("-m", "immediate", "stop")
+
+    def _control(self, *arguments):
+        self._run(Path(self._initdb).with_name("pg_ctl"), "-D", "data", "-l", "log", *arguments)
+
+    def _run(self, *command):
+        folder = self._folder.name
+        subprocess.run(command, check=True, stdout=subprocess.DEVNULL, cwd=folder, **self._owner)
+
+
+class Redis:
+    """A new server that keeps nothing when it stops. It runs inside `with`."""
+
+    def __init__(self):
+        self._program = shutil.which("redis-server") or missing("Redis is not installed")
+        self.port = free_port()
+        self.url = f"redis://127.0.0.1:{self.port}/0"
+
+    def __enter__(self):
+        self.start()
+        return self
+
+    def __exit__(self, *error):
+        self.stop()
+
+    def start(self):
+        command = [self._program, "--port", str(self.port), "--bind", "127.0.0.1", "--save", ""]
+        self._process = subprocess.Popen(command, stdout=subprocess.DEVNULL)
+        eventually(lambda: listens(self.port))
+
+    def stop(self):
+        self._process.kill()
+        self._process.wait()
+
+    def flush(self):
+        with socket.create_connection(("127.0.0.1", self.port)) as connection:
+            connection.sendall(b"FLUSHALL\r\n")
+            assert connection.recv(16) == b"+OK\r\n"
+
+
 @contextmanager
 def postgresql():
-    """Yields the port of a new server, where the user `postgres` needs no password."""
-    found = [*sorted(Path("/usr/lib/postgresql").glob("*/bin/initdb")), shutil.which("initdb")]
-    initdb = next(filter(None, found), None) or missing("PostgreSQL is not installed")
-    # PostgreSQL refuses to run as root.
-    owner = {"user": "nobody"} if os.geteuid() == 0 else {}
-    port = free_port()
-    with tempfile.TemporaryDirectory() as folder:
-        if owner:
-            shutil.chown(folder, **owner)
-
-        def run(*command):
-            subprocess.run(command, check=True, stdout=subprocess.DEVNULL, cwd=folder, **owner)
-
-        control = [Path(initdb).with_name("pg_ctl"), "-D", "data", "-l", "log", "-w"]
-        run(
-            initdb, "-D", "data", "-U", "postgres", "-A", "trust", "-E", "UTF8", "--no-locale", "-N"
-        )
-        # Autovacuum cannot see a test's uncommitted rows, and would mislead the planner.
-        options = f"-c fsync=off -c autovacuum=off -p {port} -h 127.0.0.1 -k {folder}"
-        run(*control, "-o", options, "start")
-        try:
-            yield port
-        finally:
-            run(*control, "-m", "immediate", "stop")
+    """Yields the port of a new server."""
+    with PostgreSQL() as server:
+        yield server.port
 
 
 @contextmanager
 def redis():
     """Yields the URL of a new server."""
-    program = shutil.which("redis-server") or missing("Redis is not installed")
-    port = free_port()
-    command = [program, "--port", str(port), "--bind", "127.0.0.1", "--save", ""]
-    with running(command, stdout=subprocess.DEVNULL):
-        eventually(lambda: listens(port))
-        yield f"redis://127.0.0.1:{port}/0"
+    with Redis() as server:
+        yield server.url
 
 
 @dataclass
