@@ -5,7 +5,17 @@ Commands import what they need when they run, so that `--help` is quick.
 
 import click
 
-from clausewise.cli import agree, deploying, exporting, importing, report, segment, site
+from clausewise.cli import (
+    accounts,
+    agree,
+    backups,
+    deploying,
+    exporting,
+    importing,
+    report,
+    segment,
+    site,
+)
 
 
 @click.group(context_settings={"help_option_names": ["-h", "--help"]})
@@ -24,6 +34,9 @@ for command in (
     report.report,
     agree.agree,
     exporting.export,
+    backups.backup,
+    backups.restore,
+    accounts.reset_link,
     site.manage,
 ):
     main.add_command(command)

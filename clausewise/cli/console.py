@@ -8,6 +8,8 @@ from typing import BinaryIO
 
 import click
 
+from clausewise.files import written_whole
+
 
 def tell(message: str) -> None:
     click.echo(message, err=True)
@@ -41,17 +43,12 @@ def progress_bar(title: str) -> Iterator[Callable[[int, int], None] | None]:
 
 
 @contextmanager
-def output_file(name: str) -> Iterator[BinaryIO]:
+def output_file(name: str, *, private: bool = False) -> Iterator[BinaryIO]:
     """A file that appears only when it is whole; `-` is standard output."""
     if name == "-":
         yield sys.stdout.buffer
         return
     if not Path(name).parent.is_dir():
         raise click.ClickException(f"{name}: its folder does not exist.")
-    draft = Path(f"{name}.part")
-    try:
-        with draft.open("wb") as file:
-            yield file
-        draft.replace(name)
-    finally:
-        draft.unlink(missing_ok=True)
+    with written_whole(Path(name), private=private) as file:
+        yield file

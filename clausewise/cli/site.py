@@ -6,7 +6,7 @@ import subprocess
 import sys
 import threading
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 
 import click
 
@@ -14,6 +14,7 @@ from clausewise.cli.console import tell
 from clausewise.cli.startup import django_ready
 
 EVERY_ADDRESS = ("0.0.0.0", "::")
+ONLY_LOOKING = {"--check", "--plan", "--help", "-h"}
 WEB_THREADS = 8
 WORKER_NICENESS = 5  # on a small machine, a save goes before a recount
 
@@ -77,7 +78,11 @@ def manage(arguments: tuple[str, ...]) -> None:
     with django_ready(migrate=not {"migrate", "makemigrations"} & set(arguments)):
         from django.core.management import execute_from_command_line
 
-        execute_from_command_line(["clausewise manage", *arguments])
+        from clausewise.backup import upgrading
+
+        migrates = arguments[:1] == ("migrate",) and not ONLY_LOOKING.intersection(arguments)
+        with upgrading.migrating_by_hand(tell) if migrates else nullcontext():
+            execute_from_command_line(["clausewise manage", *arguments])
 
 
 @contextmanager

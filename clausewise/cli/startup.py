@@ -5,7 +5,7 @@ import os
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from clausewise.cli.console import explained
+from clausewise.cli.console import explained, tell
 
 
 @contextmanager
@@ -26,16 +26,25 @@ def django_ready(*, migrate: bool = True) -> Iterator[None]:
     os.environ.setdefault("DJANGO_SETTINGS_MODULE", "clausewise.settings")
     with explained(BadInput, ImproperlyConfigured, OperationalError, Refused):
         django.setup()
-        if migrate:
-            _migrate()
+        with _damage_explained():
+            if migrate:
+                from clausewise.backup import upgrading
+
+                upgrading.upgrade(tell)
+            yield
+
+
+@contextmanager
+def _damage_explained() -> Iterator[None]:
+    from django.db import DatabaseError
+
+    from annotation.errors import Refused
+    from clausewise.backup import database
+
+    try:
         yield
-
-
-def _migrate() -> None:
-    from django.core.management import call_command
-    from django.db import connection
-    from django.db.migrations.executor import MigrationExecutor
-
-    executor = MigrationExecutor(connection)
-    if executor.migration_plan(executor.loader.graph.leaf_nodes()):
-        call_command("migrate", verbosity=0, interactive=False)
+    except DatabaseError as error:
+        if not database.is_damage(error):
+            raise
+        remedy = "`clausewise restore FILE --overwrite` replaces it with a backup"
+        raise Refused(f"{database.sqlite_file()} is damaged ({error}); {remedy}.") from error

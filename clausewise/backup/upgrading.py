@@ -1,0 +1,74 @@
+"""Bring the database up to date: once, after a backup, and never one of a newer release."""
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+
+from django.core.management import call_command
+from django.db import connection
+from django.db.migrations.loader import MigrationLoader
+from django.utils import timezone
+
+from annotation.errors import Refused
+from clausewise.backup import database
+
+Tell = Callable[[str], None]
+
+
+def upgrade(tell: Tell) -> None:
+    """With nothing to migrate, this takes no lock and waits for nobody."""
+    if not _is_new_file() and not _is_behind():
+        return
+    with database.schema_lock():
+        if _is_behind():  # unless whoever held the lock has done it
+            _back_up(tell)
+            migrate()
+
+
+@contextmanager
+def migrating_by_hand(tell: Tell) -> Iterator[None]:
+    """The same care for Django's own `migrate`, which can also go backwards."""
+    with database.schema_lock():
+        refuse_newer_database()
+        _back_up(tell)
+        yield
+
+
+def migrate() -> None:
+    call_command("migrate", verbosity=0, interactive=False, skip_checks=True)
+
+
+def refuse_newer_database() -> None:
+    if is_unknown(database.applied_migrations()):
+        raise Refused(
+            "The database was upgraded by a newer Clausewise, so install that release again "
+            "or restore a backup from before the upgrade."
+        )
+
+
+def is_unknown(migrations: set[tuple[str, str]]) -> bool:
+    """Whether this release lacks any of them."""
+    ours = MigrationLoader(None).disk_migrations
+    squashed = (key for migration in ours.values() for key in migration.replaces)
+    return not migrations.issubset([*ours, *squashed])
+
+
+def _is_behind() -> bool:
+    refuse_newer_database()
+    return not database.applied_migrations().issuperset(MigrationLoader(None).graph.nodes)
+
+
+def _is_new_file() -> bool:
+    """SQLite fails one of two processes that put a new file into WAL mode at the same moment."""
+    file = database.sqlite_file()
+    return file is not None and not (file.exists() and file.stat().st_size)
+
+
+def _back_up(tell: Tell) -> None:
+    from clausewise.backup import writing
+
+    if connection.vendor == "sqlite" and database.holds_data():
+        # Named for the schema, so that a server that fails and restarts does not fill the disk.
+        schema = len(database.applied_migrations())
+        tell("Backing up the database before it is upgraded…")
+        path = writing.keep(f"before-upgrade-{timezone.now():%Y-%m-%d}-schema-{schema}")
+        tell(f"The backup is {path}")
