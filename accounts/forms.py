@@ -1,8 +1,32 @@
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any
+
 from django import forms
 from django.contrib.auth import password_validation
 from django.contrib.auth.forms import AuthenticationForm
 
+from accounts import browsers, throttle
+from accounts.errors import Refused
 from accounts.models import User
+
+
+def _new_password() -> forms.CharField:
+    return forms.CharField(
+        strip=False,
+        help_text="Eight characters or more.",
+        validators=[password_validation.validate_password],
+        widget=forms.PasswordInput(attrs={"autocomplete": "new-password"}),
+    )
+
+
+@contextmanager
+def _throttled(target: str) -> Iterator[None]:
+    try:
+        with throttle.guess_at(target):
+            yield
+    except Refused as refusal:
+        raise forms.ValidationError(str(refusal)) from refusal
 
 
 class SignInForm(AuthenticationForm):
@@ -15,14 +39,15 @@ class SignInForm(AuthenticationForm):
         known = User.objects.filter(username__iexact=typed).first()
         return known.username if known else typed
 
+    def clean(self) -> dict[str, Any]:
+        if self.errors or self.request is None:
+            return self.cleaned_data
+        with _throttled(browsers.throttled_as(self.request, self.cleaned_data["username"])):
+            return super().clean()
 
-class NewAccountForm(forms.ModelForm):  # type: ignore[type-arg]
-    password = forms.CharField(
-        strip=False,
-        help_text="Eight characters or more.",
-        validators=[password_validation.validate_password],
-        widget=forms.PasswordInput(attrs={"autocomplete": "new-password"}),
-    )
+
+class UserNameForm(forms.ModelForm):  # type: ignore[type-arg]
+    """A new account that has no password, because the OpenID provider vouches for it."""
 
     class Meta:
         model = User
@@ -32,8 +57,35 @@ class NewAccountForm(forms.ModelForm):  # type: ignore[type-arg]
 
     def unsaved_user(self) -> User:
         user: User = self.instance
-        user.set_password(self.cleaned_data["password"])
+        user.set_password(self.cleaned_data.get("password"))
         return user
+
+
+class NewAccountForm(UserNameForm):
+    password = _new_password()
+
+
+class NewPasswordForm(forms.Form):
+    new_password = _new_password()
+
+
+class ChangePasswordForm(NewPasswordForm):
+    current_password = forms.CharField(
+        strip=False, widget=forms.PasswordInput(attrs={"autocomplete": "current-password"})
+    )
+
+    field_order = ["current_password", "new_password"]
+
+    def __init__(self, user: User, *args: Any) -> None:
+        super().__init__(*args)
+        self.user = user
+        if not user.has_usable_password():
+            del self.fields["current_password"]
+
+    def clean_current_password(self) -> None:
+        with _throttled(f"account {self.user.pk}"):
+            if not self.user.check_password(self.cleaned_data["current_password"]):
+                raise forms.ValidationError("That is not your current password.")
 
 
 class TokenForm(forms.Form):

@@ -1,6 +1,5 @@
 """One-time links: for the first administrator, and for people invited to a project."""
 
-import hashlib
 import secrets
 from datetime import timedelta
 
@@ -10,6 +9,8 @@ from django.dispatch import Signal
 from django.urls import reverse
 from django.utils import timezone
 
+from accounts.digests import digest
+from accounts.errors import Refused
 from accounts.models import Invitation, User
 
 VALID_FOR = timedelta(days=14)
@@ -17,19 +18,15 @@ VALID_FOR = timedelta(days=14)
 accepted = Signal()
 """Sent with `invitation` and `user`, inside the transaction.
 
-A receiver may raise Unusable, or return the path of the page that the invitation leads to.
+A receiver may raise Refused, or return the path of the page that the invitation leads to.
 """
-
-
-class Unusable(Exception):
-    """The invitation cannot be accepted; the message says why."""
 
 
 def issue(purpose: str, *, makes_administrator: bool = False) -> tuple[Invitation, str]:
     """A new invitation and the path of its link, which cannot be recovered later."""
     token = secrets.token_urlsafe(24)
     invitation = Invitation.objects.create(
-        token_hash=_hash(token),
+        token_hash=digest(token),
         purpose=purpose,
         makes_administrator=makes_administrator,
         expires_at=timezone.now() + VALID_FOR,
@@ -47,23 +44,20 @@ def issue_for_first_administrator() -> str | None:
 
 
 def find(token: str) -> Invitation | None:
-    return _open().filter(token_hash=_hash(token)).first()
+    return _open().filter(token_hash=digest(token)).first()
 
 
 @transaction.atomic
 def accept(invitation: Invitation, user: User) -> str:
     """Use up the invitation for `user`, who is saved here if new, and say where it leads."""
     user.is_superuser |= invitation.makes_administrator
-    user.save()
+    # Saving all of a known user could bring back a password that has just been changed.
+    user.save(update_fields=["is_superuser"] if user.pk else None)
     if not _open().filter(pk=invitation.pk).update(accepted_by=user):
-        raise Unusable("This link has just been used.")
+        raise Refused("This link has just been used.")
     answers = accepted.send(Invitation, invitation=invitation, user=user)
     return next((path for _, path in answers if path), reverse("home"))
 
 
 def _open() -> QuerySet[Invitation]:
     return Invitation.objects.filter(accepted_by=None, expires_at__gt=timezone.now())
-
-
-def _hash(token: str) -> str:
-    return hashlib.sha256(token.encode()).hexdigest()

@@ -1,11 +1,11 @@
 """Personal keys to the API. A token acts as its owner, with the owner's roles."""
 
-import hashlib
 import secrets
 from datetime import timedelta
 
 from django.utils import timezone
 
+from accounts.digests import digest
 from accounts.models import Token, User
 
 # Makes a token that was left in a script or a log easy to search for.
@@ -17,7 +17,7 @@ NOTE_USE_EVERY = timedelta(minutes=5)
 def issue(user: User, name: str) -> str:
     """A new token, which cannot be recovered later."""
     secret = PREFIX + secrets.token_urlsafe(32)
-    user.tokens.create(name=name, token_hash=_hash(secret))
+    user.tokens.create(name=name, token_hash=digest(secret))
     return secret
 
 
@@ -27,7 +27,7 @@ def revoke(token: Token) -> None:
 
 def owner_of(secret: str) -> User | None:
     known = Token.objects.filter(
-        token_hash=_hash(secret), user__is_active=True, user__is_guest=False
+        token_hash=digest(secret), user__is_active=True, user__is_guest=False
     )
     token = known.select_related("user").first()
     if token is None:
@@ -36,8 +36,3 @@ def owner_of(secret: str) -> User | None:
     if token.used_at is None or now - token.used_at > NOTE_USE_EVERY:
         known.update(used_at=now)
     return token.user
-
-
-def _hash(secret: str) -> str:
-    # A fast hash is enough: there are 256 random bits to guess, not a password.
-    return hashlib.sha256(secret.encode()).hexdigest()

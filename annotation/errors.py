@@ -1,2 +1,3 @@
-class Refused(Exception):
-    """A write was not made. The message tells the user why, in a sentence."""
+from accounts.errors import Refused
+
+__all__ = ["Refused"]

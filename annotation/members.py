@@ -53,7 +53,7 @@ def invite(project: Project, name: str, roles: Collection[str]) -> tuple[Member,
 @transaction.atomic
 def issue_link(member: Member) -> str:
     """A new link for a member with no account, such as an imported name. It voids the old one."""
-    if member.user_id or member.kind != Member.Kind.PERSON or member.state == Member.State.REMOVED:
+    if not _invitable().filter(pk=member.pk).exists():
         raise Refused(f"{member.name} needs no invitation.")
     if member.invitation:
         member.invitation.delete()
@@ -79,10 +79,18 @@ def set_state(member: Member, state: Member.State) -> None:
     """Pause, remove or bring back a member. What they have submitted counts in any case."""
     if state == Member.State.REMOVED:
         _keep_a_lead(member)
-        _release_batches(member)
-        member.assignments.all().delete()
-        Invitation.objects.filter(pk=member.invitation_id or 0).delete()
-    Member.objects.filter(pk=member.pk).update(state=state)
+        withdraw(member)
+    else:
+        Member.objects.filter(pk=member.pk).update(state=state)
+
+
+@transaction.atomic
+def withdraw(member: Member) -> None:
+    """Remove a member, even the last lead: the administrator can always name another."""
+    _release_batches(member)
+    member.assignments.all().delete()
+    Invitation.objects.filter(pk=member.invitation_id or 0).delete()
+    Member.objects.filter(pk=member.pk).update(state=Member.State.REMOVED)
 
 
 def lift_blindness(lead: Member) -> None:
@@ -97,14 +105,21 @@ def _link_account(invitation: Invitation, user: User, **kwargs: Any) -> str | No
     if member is None:
         return None
     if not member.project.is_live:
-        raise invitations.Unusable("This project has been deleted.")
+        raise Refused("This project has been deleted.")
     if user.memberships.filter(project=member.project_id).exists():
-        raise invitations.Unusable(
+        raise Refused(
             f"You are already in this project. This link is for {member.name}: "
             "pass it on, or sign out before you open it."
         )
-    Member.objects.filter(pk=member.pk).update(user=user, invitation=None)
+    if not _invitable().filter(pk=member.pk).update(user=user, invitation=None):
+        raise Refused("This link is no longer valid.")
     return start_page(member)
+
+
+def _invitable() -> QuerySet[Member]:
+    """A link fills an empty place. It never leads to an account, nor to the place of one."""
+    people = Member.objects.filter(user=None, kind=Member.Kind.PERSON, is_worker=False)
+    return people.exclude(state=Member.State.REMOVED)
 
 
 def _admit_administrator(user: User, slug: str) -> Member | None:
@@ -128,7 +143,7 @@ def _role_flags(roles: Collection[str]) -> dict[str, bool]:
 
 
 def _keep_a_lead(leaving: Member) -> None:
-    leads = leaving.project.members.filter(is_lead=True, user__isnull=False)
+    leads = leaving.project.members.filter(is_lead=True, user__is_active=True)
     others = leads.exclude(pk=leaving.pk).exclude(state=Member.State.REMOVED)
     if leaving.is_lead and not others.exists():
         raise Refused("A project needs a lead. Make someone else a lead first.")

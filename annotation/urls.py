@@ -57,6 +57,7 @@ in_project = [
     path("crowd/workers/", crowd_lead.workers, name="crowd-workers"),
     path("crowd/workers.csv", crowd_lead.payroll, name="crowd-payroll"),
     path("crowd/people/<int:pk>/", crowd_lead.decide, name="decide-on-worker"),
+    path("crowd/people/<int:pk>/access/", people.worker, name="crowd-worker"),
     path("export/", exports.overview, name="export"),
     path("export/<slug:content>.<slug:format>", exports.download, name="download"),
     path("exports/<int:pk>/", exports.progress, name="export-progress"),

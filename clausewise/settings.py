@@ -130,6 +130,19 @@ LOGIN_URL = LOGOUT_REDIRECT_URL = "sign-in"
 LOGIN_REDIRECT_URL = "home"
 SESSION_COOKIE_AGE = 30 * 24 * 3600
 
+OIDC_ISSUER: str = env.str("CLAUSEWISE_OIDC_ISSUER", "")
+OIDC_CLIENT_ID: str = env.str("CLAUSEWISE_OIDC_CLIENT_ID", "")
+OIDC_CLIENT_SECRET: str = env.str("CLAUSEWISE_OIDC_CLIENT_SECRET", "")
+OIDC_NAME: str = env.str("CLAUSEWISE_OIDC_NAME", "") or "your institution"
+if OIDC_ISSUER:
+    _issuer = urlsplit(OIDC_ISSUER)
+    if _issuer.scheme != "https" and _issuer.hostname not in ("localhost", "127.0.0.1", "::1"):
+        raise environ.ImproperlyConfigured("CLAUSEWISE_OIDC_ISSUER must begin with https://")
+    if not (OIDC_CLIENT_ID and OIDC_CLIENT_SECRET):
+        raise environ.ImproperlyConfigured(
+            "Set CLAUSEWISE_OIDC_CLIENT_ID and CLAUSEWISE_OIDC_CLIENT_SECRET beside the issuer."
+        )
+
 # API. Its libraries are not installed as apps, which would have every command import them.
 
 REST_FRAMEWORK = {

@@ -1,6 +1,6 @@
 from django.urls import include, path
 
-from clausewise import health, job_pages, views
+from clausewise import account_pages, health, job_pages, views
 from clausewise.api import entrance
 
 urlpatterns = [
@@ -9,6 +9,13 @@ urlpatterns = [
     path("api/v1/<path:route>", entrance.dispatch),
     path("jobs/", job_pages.of_server, name="jobs"),
     path("projects/<slug:slug>/jobs/", job_pages.of_project, name="project-jobs"),
+    path("accounts/", account_pages.accounts, name="accounts"),
+    path("accounts/<int:pk>/", account_pages.account, name="manage-account"),
+    path(
+        "projects/<slug:slug>/people/<int:pk>/anonymise/",
+        account_pages.anonymise_member,
+        name="anonymise-member",
+    ),
     path("open-archive/", views.open_archive, name="open-archive"),
     path("projects/<slug:slug>/archive.zip", views.download_archive, name="archive"),
     path("", include("accounts.urls")),

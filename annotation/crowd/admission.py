@@ -7,11 +7,15 @@ import secrets
 
 from django.db import IntegrityError, transaction
 from django.db.models import F, Q
+from django.urls import reverse
 from django.utils.crypto import constant_time_compare, salted_hmac
 
+from accounts import throttle
 from accounts.models import User
 from annotation.errors import Refused
 from annotation.models import Crowd, Worker
+
+RESUME_CODE = "resume_code"
 
 
 def new_ticket() -> str:
@@ -51,9 +55,29 @@ def resume_code(user: User) -> str:
 
 def readmit(worker: Worker, code: str) -> Worker:
     user = worker.member.user
-    if user is None or not constant_time_compare(_letters(code), _letters(resume_code(user))):
-        raise Refused("That is not the resume code for this participant id.")
+    with throttle.guess_at(_throttled_as(worker)):
+        if user is None or not constant_time_compare(_letters(code), _letters(resume_code(user))):
+            raise Refused("That is not the resume code for this participant id.")
     return worker
+
+
+def resume_path(worker: Worker) -> str:
+    """The path of a link that signs in as the worker, whose account opens this study alone."""
+    crowd, user = worker.crowd, worker.member.user
+    if user is None or not user.is_guest:
+        raise Refused(f"{worker.member.name} cannot come back to this study.")
+    query = {crowd.id_parameter: worker.external_id, RESUME_CODE: resume_code(user)}
+    return reverse("study", args=[crowd.token], query=query)
+
+
+def recover_resume_path(worker: Worker) -> str:
+    """For a worker who has lost their code, and may have used up their tries on guessing it."""
+    throttle.forgive(_throttled_as(worker))
+    return resume_path(worker)
+
+
+def _throttled_as(worker: Worker) -> str:
+    return f"worker {worker.pk}"
 
 
 def _letters(code: str) -> str:

@@ -2,12 +2,12 @@
 
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
-from django.urls import reverse
 from django.views.decorators.http import require_POST
 
 from accounts.http import public_url
 from annotation import eligibility, guidelines, training
 from annotation.crowd import admission, door, handout, standing, trust
+from annotation.crowd.admission import RESUME_CODE
 from annotation.crowd.standing import Phase
 from annotation.errors import Refused
 from annotation.forms.workers import WorkerIdForm
@@ -16,7 +16,6 @@ from annotation.views.warnings import against
 
 # The session remembers the phase that the worker saw last, so that a change is announced once.
 LAST_PHASE = "phase"
-RESUME_CODE = "resume_code"
 
 
 @door.for_link_holders
@@ -112,7 +111,6 @@ def warnings(request: HttpRequest, worker: Worker, pk: int) -> HttpResponse:
 
 
 def _way_back(request: HttpRequest, worker: Worker) -> dict[str, object]:
-    crowd, code = worker.crowd, admission.resume_code(request.user)  # type: ignore[arg-type]
-    query = {crowd.id_parameter: worker.external_id, RESUME_CODE: code}
-    link = public_url(request, reverse("study", args=[crowd.token], query=query))
+    code = admission.resume_code(request.user)  # type: ignore[arg-type]
+    link = public_url(request, admission.resume_path(worker))
     return {"resume_code": code, "resume_link": link}

@@ -1,0 +1,59 @@
+"""Change a password, or choose a new one through a one-time link."""
+
+import secrets
+from datetime import timedelta
+
+from django.db import transaction
+from django.db.models import QuerySet
+from django.urls import reverse
+from django.utils import timezone
+
+from accounts.digests import digest
+from accounts.errors import Refused
+from accounts.models import Identity, ResetLink, User
+
+LINK_VALID_FOR = timedelta(hours=24)
+
+
+def change(user: User, password: str) -> None:
+    """Sessions are tied to the password, so this ends them."""
+    user.set_password(password)  # slow by design, and so outside the transaction
+    with transaction.atomic():
+        _store_password(user)
+
+
+def issue_reset_link(user: User) -> str:
+    """The path of a link that cannot be recovered later. It voids the one before."""
+    if user.is_guest:
+        raise Refused("A crowd worker has no password. Their lead can give them a resume link.")
+    if not user.is_active:
+        raise Refused(f"The account {user.username} is deactivated. Activate it first.")
+    token = secrets.token_urlsafe(24)
+    link = {"token_hash": digest(token), "expires_at": timezone.now() + LINK_VALID_FOR}
+    ResetLink.objects.update_or_create(user=user, defaults=link)
+    return reverse("reset-password", args=[token])
+
+
+def find_reset_link(token: str) -> ResetLink | None:
+    return _open().filter(token_hash=digest(token)).select_related("user").first()
+
+
+def reset(link: ResetLink, password: str) -> None:
+    """Use up the link, and close every other way in: someone else may have had the account."""
+    link.user.set_password(password)
+    with transaction.atomic():
+        used, _ = _open().filter(token_hash=link.token_hash).delete()
+        if not used:
+            raise Refused("This link has just been used.")
+        _store_password(link.user)
+        link.user.tokens.all().delete()
+        Identity.objects.filter(user=link.user).delete()
+
+
+def _store_password(user: User) -> None:
+    user.save(update_fields=["password"])
+    ResetLink.objects.filter(user=user).delete()
+
+
+def _open() -> QuerySet[ResetLink]:
+    return ResetLink.objects.filter(expires_at__gt=timezone.now(), user__is_active=True)

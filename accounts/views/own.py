@@ -1,0 +1,56 @@
+"""A user's own account: the password, the link to the OpenID provider, and API tokens."""
+
+from django.contrib import messages
+from django.contrib.auth import update_session_auth_hash
+from django.http import HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.views.decorators.http import require_POST
+
+from accounts import browsers, identities, openid, passwords, tokens
+from accounts.errors import Refused
+from accounts.forms import ChangePasswordForm, TokenForm
+from accounts.http import SignedInRequest, posted
+
+
+def account(request: SignedInRequest) -> HttpResponse:
+    form = ChangePasswordForm(request.user, posted(request))
+    if form.is_valid():
+        passwords.change(request.user, form.cleaned_data["new_password"])
+        update_session_auth_hash(request, request.user)
+        messages.success(request, "Your new password is saved, and other browsers are signed out.")
+        return browsers.remember(redirect("account"), request.user)
+    context = {
+        "form": form,
+        "provider": openid.provider_name(),
+        "token_count": request.user.tokens.count(),
+    }
+    return render(request, "accounts/account.html", context)
+
+
+@require_POST
+def unlink(request: SignedInRequest) -> HttpResponse:
+    try:
+        identities.unlink(request.user)
+    except Refused as refusal:
+        messages.error(request, str(refusal))
+    else:
+        messages.success(request, "Only your password signs you in now.")
+    return redirect("account")
+
+
+def own_tokens(request: SignedInRequest) -> HttpResponse:
+    form, secret = TokenForm(posted(request)), ""
+    if form.is_valid():
+        # Shown in this very response, because a redirect would leave it in the stored session.
+        secret = tokens.issue(request.user, form.cleaned_data["name"])
+        form = TokenForm()
+    context = {"form": form, "secret": secret, "tokens": request.user.tokens.order_by("-pk")}
+    return render(request, "accounts/tokens.html", context)
+
+
+@require_POST
+def revoke_token(request: SignedInRequest, pk: int) -> HttpResponse:
+    token = get_object_or_404(request.user.tokens, pk=pk)
+    tokens.revoke(token)
+    messages.success(request, f"The token “{token.name}” no longer works.")
+    return redirect("tokens")
