@@ -15,7 +15,7 @@ import click
 from benchmarks.faults.kinds import FAULTS, inflict
 from benchmarks.faults.rig import DATABASES, Rig, rigged
 
-CLAUSES_PER_FAULT = 60
+CLAUSES_PER_FAULT = 100
 DISK_MEGABYTES = 128
 
 

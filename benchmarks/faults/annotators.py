@@ -11,7 +11,7 @@ from benchmarks.client import Client, Entry, Sheet, Unanswered
 
 PER_REQUEST = 100
 LONGEST_PAUSE = 8.0
-SECONDS_PER_EDIT = 0.2
+SECONDS_PER_EDIT = 0.12
 # A kill seldom falls between a commit and its answer, so some answers are dropped on purpose.
 LOST_ANSWERS = 0.03
 

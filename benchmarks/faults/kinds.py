@@ -93,10 +93,14 @@ FAULTS: dict[str, list[Fault]] = {
 
 
 def inflict(fault: Fault, rig: Rig, chance: Random) -> list[str]:
-    """Strike while the annotators work, let the site recover, and list the broken promises."""
+    """The annotators work from before the fault until after recovery. Lists broken promises."""
     try:
         with at_work(rig.annotators):
+            _wait_for_saves(rig)
             fault(rig, chance)
+            [(last,)] = rig.sql("SELECT max(id) FROM jobs_job")
+            checks.wait_for_jobs(rig, f"id <= {last}")
+            _wait_for_saves(rig)
         return checks.violations(rig)
     except (Stuck, Violated) as trouble:
         return list(trouble.args)
@@ -104,7 +108,6 @@ def inflict(fault: Fault, rig: Rig, chance: Random) -> list[str]:
 
 def _begin_import(rig: Rig, chance: Random) -> int:
     """Returns when a worker has written some of the texts."""
-    time.sleep(chance.uniform(0.2, 0.6))
     upload, some = rig.upload(TEXTS, CLAUSES_EACH), chance.randint(1, TEXTS // 2)
     begun = f"kind = 'import' AND key = '{upload}' AND steps_done >= {some}"
     wait_for(
@@ -139,6 +142,11 @@ def _let_annotators_suffer(rig: Rig, chance: Random) -> None:
     before = _unanswered(rig)
     wait_for("a request to fail", lambda: _unanswered(rig) > before)
     time.sleep(chance.uniform(0, LONGEST_OUTAGE))
+
+
+def _wait_for_saves(rig: Rig) -> None:
+    before = {annotator: len(annotator.confirmed) for annotator in rig.annotators}
+    wait_for("everyone to save", lambda: all(len(a.confirmed) > n for a, n in before.items()))
 
 
 def _wait_for_submit(rig: Rig) -> None:
