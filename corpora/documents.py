@@ -148,8 +148,11 @@ def _parsed(document: Document, tokens: list[Token]) -> Syntax:
 
 
 def analysis_of(document: Document) -> Analysis | None:
-    syntax = syntax_of(document)
-    return Analysis(syntax, document.text) if syntax else None
+    """Tagged words without a parse still tell their parts of speech."""
+    syntax = stored_syntax(document)
+    if syntax and (syntax.is_parsed or any(token.upos or token.tag for token in syntax.tokens)):
+        return Analysis(syntax, document.text)
+    return None
 
 
 def syntax_of(document: Document) -> Syntax | None:
