@@ -34,7 +34,14 @@ def serve(host: str, port: int) -> None:
         if not settings.CLAUSEWISE_URL:
             settings.ALLOWED_HOSTS.append("*" if host in EVERY_ADDRESS else host)
         try:
-            server = waitress.create_server(application, host=host, port=port, threads=WEB_THREADS)
+            server = waitress.create_server(
+                application,
+                host=host,
+                port=port,
+                threads=WEB_THREADS,
+                # With an https address, Django needs the proxy's X-Forwarded-Proto.
+                clear_untrusted_proxy_headers=not settings.SECURE_PROXY_SSL_HEADER,
+            )
         except (OSError, ValueError) as error:
             raise click.ClickException(f"Cannot listen on {host}, port {port}: {error}.") from error
         shown = "localhost" if host in EVERY_ADDRESS else f"[{host}]" if ":" in host else host
