@@ -1,8 +1,11 @@
 import re
+from datetime import timedelta
 
 import pytest
+from django.db.models import F
 from django.test import Client
 
+from accounts.models import Invitation
 from annotation import members
 from annotation.errors import Refused
 from annotation.models import Member
@@ -61,3 +64,15 @@ def test_the_administrator_enters_any_project_as_a_lead(team, visit, admin_user)
 
 def test_projects_of_one_name_get_addresses_of_their_own(team):
     assert [team.project.slug, Team.create().project.slug] == ["lions", "lions-2"]
+
+
+def test_the_lead_sees_that_an_invitation_has_run_out_and_renews_it(team, visit, client):
+    lena = visit(team.lena)
+    old, invitation = invite(lena, team, "Cleo"), Invitation.objects.all()
+    invitation.update(expires_at=F("expires_at") - timedelta(days=13))
+    assert "invited until" in lena.get(team.url("people/")).text
+    invitation.update(expires_at=F("expires_at") - timedelta(days=1))
+    assert "invitation expired" in lena.get(team.url("people/")).text
+    assert client.get(old).status_code == 410
+    page = lena.post(team.url(f"people/{Member.objects.get(name='Cleo').pk}/link/"), follow=True)
+    assert client.get(re.search(r"/join/[\w-]+/", page.text)[0]).status_code == 200
