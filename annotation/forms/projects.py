@@ -14,8 +14,10 @@ MAX_SCHEME_BYTES = 1_000_000
 class SchemeFileField(forms.FileField):
     @staticmethod
     def text_of(file: Any) -> str:
+        if file.size > MAX_SCHEME_BYTES:
+            raise Refused(f"{file.name}: a scheme file has at most {MAX_SCHEME_BYTES:,} bytes")
         try:
-            return decode(SourceFile(file.name, file.read(MAX_SCHEME_BYTES))).replace("\r\n", "\n")
+            return decode(SourceFile(file.name, file.read())).replace("\r\n", "\n")
         except BadInput as error:
             raise Refused(str(error)) from error
 

@@ -14,13 +14,10 @@ from annotation.schemes.scheme import Scheme
 from annotation.schemes.tables import SchemeError
 
 MAX_COMBINATIONS = 20_000
-MAX_LENGTH = 200_000
 
 
 def problems(source: str) -> list[str]:
     """All that is wrong with a scheme file, each with its line."""
-    if len(source) > MAX_LENGTH:
-        return [f"a scheme has at most {MAX_LENGTH:,} characters"]
     try:
         scheme = parse(source)
     except SchemeError as error:

@@ -5,6 +5,7 @@ import tomllib
 from collections.abc import Mapping
 from functools import lru_cache
 from pathlib import Path
+from typing import Any
 
 from annotation.schemes.anaphors import ANAPHOR, parse_anaphors
 from annotation.schemes.conditions import parse_condition
@@ -31,6 +32,10 @@ TAKEN_NAMES = {
     *("submitted", "flagged", "comment", "seconds", "guideline_version", "source", "reason"),
     *("ambiguous", "adjudicator", "parts", "annotator_kind", "stage", "confidence", "set_aside"),
 }
+MAX_CHARACTERS = 200_000
+TOO_DEEP = "it is nested too deep"
+# tomllib takes time and memory by the square of the number of parts in a key such as a.b.c.
+DEEP_KEY = re.compile(r"""(?:\.[ \t]*+(?:[\w-]++|"(?:[^"\\\n]|\\.)*+"|'[^'\n]*+')[ \t]*+){50}""")
 BUILTIN_FOLDER = Path(__file__).parent / "builtin"
 
 
@@ -48,13 +53,24 @@ def builtin(name: str) -> Scheme:
 def parse(source: str) -> Scheme:
     """The scheme in a TOML text. Raises SchemeError, which names the place and the cause."""
     try:
-        return _scheme(Table(tomllib.loads(source)), source)
-    except (RecursionError, tomllib.TOMLDecodeError) as error:
+        return _scheme(Table(_read_toml(source)), source)
+    except SchemeError as error:
+        raise (error.located(source) if error.path else error) from None
+
+
+def _read_toml(source: str) -> dict[str, Any]:
+    if len(source) > MAX_CHARACTERS:
+        raise SchemeError(f"a scheme has at most {MAX_CHARACTERS:,} characters")
+    if deep := DEEP_KEY.search(source):
+        raise SchemeError(TOO_DEEP, line=source.count("\n", 0, deep.start()) + 1)
+    try:
+        return tomllib.loads(source)
+    except RecursionError:
+        raise SchemeError(f"not valid TOML: {TOO_DEEP}") from None
+    except ValueError as error:
         found = re.search(r" \(at line (\d+).*", str(error))
         cause = f"not valid TOML: {str(error)[: found.start() if found else None]}"
         raise SchemeError(cause, line=int(found[1]) if found else None) from error
-    except SchemeError as error:
-        raise error.located(source) from None
 
 
 def _scheme(top: Table, source: str) -> Scheme:

@@ -61,6 +61,9 @@ def _ends_training(batch: Batch) -> bool:
 def receive_outbox(request: SignedInRequest) -> HttpResponse:
     try:
         sent = json_bodies.parse(request.body)
+    except ValueError as error:
+        return JsonResponse({"error": str(error)}, status=400)
+    try:
         owner, entries = sent["user"], [dict(entry) for entry in sent["entries"]]
     except (KeyError, TypeError, ValueError):
         return JsonResponse({"error": "Expected a user and a list of entries."}, status=400)

@@ -15,7 +15,7 @@ from rest_framework.response import Response
 from rest_framework.serializers import Serializer
 
 from accounts.models import User
-from annotation import members
+from annotation import members, projects
 from annotation.models import Member, Project, Role
 from clausewise.api.paging import PageQuery, Pages
 from clausewise.api.parsing import Shape
@@ -51,6 +51,8 @@ class Operation:
     reply: type[Serializer[Any]] | None = None
     status: int = 200
     takes_files: bool = False
+    # Outside any project: only for those who may create one.
+    creates_project: bool = False
 
     @property
     def is_list(self) -> bool:
@@ -60,6 +62,8 @@ class Operation:
         user = cast(User, request.user)
         call: AccountCall
         if project is None:
+            if self.creates_project and not projects.may_create(user):
+                raise PermissionDenied("Only leads and the administrator create projects.")
             call = AccountCall(request, user, self._parse(request))
         else:
             member = self._admit(user, project)

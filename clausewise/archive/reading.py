@@ -15,7 +15,7 @@ from annotation.models import Import, Item, Member, Passage, Project, Round, Rul
 from clausewise.archive import cells
 from clausewise.archive.tables import FORMAT, MANIFEST, PROJECT, TABLES, VERSION, ArchivedTable
 from corpora.bulk import insert_rows, unhurried_commits, update_statistics
-from corpora.formats import BadInput, limits
+from corpora.formats import BadInput, archives, limits
 from corpora.models import Corpus, Document
 
 ROWS_AT_ONCE = 5000
@@ -24,11 +24,13 @@ BYTES_AT_ONCE = 4 * limits.MEGABYTE
 SELF_REFERRING: dict[object, str] = {Document: "corrects", Passage: "follows", Ruling: "replaced"}
 
 
-def is_archive(file: Path | IO[bytes]) -> bool:
+def is_archive(file: Path) -> bool:
+    if not (file.is_file() and zipfile.is_zipfile(file)):
+        return False
     try:
-        with zipfile.ZipFile(file) as archive:
+        with file.open("rb") as stream, archives.open_zip(file.name, stream) as archive:
             return {MANIFEST, PROJECT.file} <= set(archive.namelist())
-    except (OSError, zipfile.BadZipFile):
+    except (BadInput, OSError, *archives.DAMAGE):
         return False
 
 
@@ -41,7 +43,7 @@ def restore(
     progress: Callable[[int, int], None] | None = None,
 ) -> Project:
     """Make a new project from an archive. It is hidden until it is whole, and gone if it fails."""
-    with _damage_explained(file_name), zipfile.ZipFile(file) as archive:
+    with _damage_explained(file_name), archives.open_zip(file_name, file) as archive:
         reader = _Reader(archive, file_name)
         project = reader.create_project(name)
         try:
@@ -66,8 +68,10 @@ class _Reader:
         entries = archive.infolist()
         packed, size = sum(e.compress_size for e in entries), sum(e.file_size for e in entries)
         limits.check_zip_expansion(file_name, packed, size)
+        for each in entries:
+            archives.check_readable(file_name, each)
         with archive.open(MANIFEST) as entry:
-            self.manifest = json.loads(entry.read(limits.FILE_BYTES))
+            self.manifest = _parsed(f"{file_name}/{MANIFEST}", entry.read(limits.FILE_BYTES))
         if self.manifest["format"] != FORMAT:
             raise BadInput.at(file_name, "this is not a Clausewise archive")
         if self.manifest["version"] > VERSION:
@@ -124,13 +128,19 @@ class _Reader:
             raise BadInput.at(f"{self.file_name}/{table.file}", "rows are missing or were added")
 
     def _lines(self, table: ArchivedTable) -> Iterator[tuple[int, list[Any], int]]:
+        place = f"{self.file_name}/{table.file}"
         with self.archive.open(table.file) as entry:
             for number, line in enumerate(iter(lambda: entry.readline(limits.FILE_BYTES), b""), 1):
                 try:
-                    yield number, json.loads(line), len(line)
+                    yield number, _parsed(place, line), len(line)
                 except (RecursionError, ValueError) as error:
-                    place = f"{self.file_name}/{table.file}"
                     raise BadInput.at(place, "the line is not JSON", number) from error
+
+
+def _parsed(place: str, content: bytes) -> Any:
+    text = content.decode()
+    limits.check_brackets(place, text)
+    return json.loads(text)
 
 
 class _Pending:

@@ -70,10 +70,10 @@ def agree(
 
 def _scheme(name: str | None) -> "Scheme | None":
     from annotation import schemes
-    from corpora.formats import SourceFile, decode
+    from corpora.formats import decode, load
 
     if name is None:
         return None
     if name in schemes.builtin_names():
         return schemes.builtin(name)
-    return schemes.parse(decode(SourceFile(name, Path(name).read_bytes())))
+    return schemes.parse(decode(load(Path(name))))

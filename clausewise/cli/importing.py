@@ -101,7 +101,7 @@ def _import_documents(
     chosen = _scheme(scheme) if scheme else None
     if existing and chosen and chosen.name != existing.scheme.name:
         raise click.ClickException(f"{name} already has the scheme {existing.scheme.name}.")
-    table = formats.SourceFile(metadata.name, metadata.read_bytes()) if metadata else None
+    table = formats.load(metadata) if metadata else None
     known = existing.scheme if existing else chosen
     reading = importing.read_files(formats.collect(paths), options, known, existing, table)
     project = existing or projects.create(name, chosen or _scheme(reading.suggested_scheme), None)
@@ -133,7 +133,7 @@ def _scheme(name: str | None) -> "Scheme":
             return schemes.builtin(name)
     except schemes.SchemeError as error:
         raise click.ClickException(f"{name}: {error}.") from error
-    source = formats.decode(formats.SourceFile(name, Path(name).read_bytes()))
+    source = formats.decode(formats.load(Path(name)))
     if problems := schemes.problems(source):
         raise click.ClickException("\n".join(f"{name}, {problem}." for problem in problems))
     return schemes.parse(source)

@@ -14,7 +14,7 @@ def segment(file: Path, format: str) -> None:
     from corpora import formats, segmenter
 
     with explained(formats.BadInput):
-        text = formats.decode(formats.SourceFile(file.name, file.read_bytes()))
+        text = formats.decode(formats.load(file))
     result = segmenter.segment(text)
     if result.note:
         tell(result.note)

@@ -5,7 +5,7 @@
 
 from corpora.formats.bundle import KnownDocument, ReadOptions
 from corpora.formats.decoding import decode
-from corpora.formats.disk import collect
+from corpora.formats.disk import collect, load
 from corpora.formats.metadata import read_metadata
 from corpora.formats.reading import PartlyRead, open_tables, read
 from corpora.formats.sources import (
@@ -31,6 +31,7 @@ __all__ = [
     "SourceSegment",
     "collect",
     "decode",
+    "load",
     "open_tables",
     "read",
     "read_metadata",

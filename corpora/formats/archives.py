@@ -4,6 +4,8 @@ import io
 import zipfile
 import zlib
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
+from typing import IO
 
 from corpora.formats import limits, names
 from corpora.formats.sources import BadInput, Problem, SourceFile
@@ -13,15 +15,20 @@ UTF8_NAME_FLAG = 0x800
 DIRECTORY_ENTRY = b"PK\x01\x02"
 # zipfile puts no bound on the output of the other methods.
 METHODS = (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED)
+OFFICE_SUFFIXES = (".docx", ".docm", ".doc", ".xlsx", ".xlsm", ".xls")
 DAMAGE = (zipfile.BadZipFile, zlib.error, EOFError, NotImplementedError, OverflowError, ValueError)
 
 
 def unpack(files: Iterable[SourceFile], problems: list[Problem]) -> list[SourceFile]:
     """All files but litter, with a zip as a folder of its name. Bad zips go to `problems`."""
-    allowance = limits.Allowance()
+    files = list(files)
+    allowance = limits.Allowance(packed=sum(len(file.data) for file in files))
 
     def expand(file: SourceFile, depth: int) -> Iterator[SourceFile]:
         if file.suffix != ".zip":
+            # One that was given alone is left to its reader, which has better advice.
+            if file.suffix in OFFICE_SUFFIXES and allowance.files > 1:
+                allowance.expand(file.name, _stated_size(file))
             yield file
             return
         limits.check_zip_depth(file.name, depth)
@@ -45,17 +52,34 @@ def unpack(files: Iterable[SourceFile], problems: list[Problem]) -> list[SourceF
     return unpacked
 
 
+def open_zip(name: str, stream: IO[bytes]) -> zipfile.ZipFile:
+    """Opening a zip parses its whole directory, so count the entries first."""
+    stream.seek(0)
+    limits.check_file_count(name, occurrences(DIRECTORY_ENTRY, stream))
+    return zipfile.ZipFile(stream)
+
+
+def occurrences(mark: bytes, stream: IO[bytes]) -> int:
+    """Near enough for a limit: a mark that straddles two pieces is missed."""
+    return sum(piece.count(mark) for piece in iter(lambda: stream.read(limits.MEGABYTE), b""))
+
+
+def _stated_size(file: SourceFile) -> int:
+    with suppress(*DAMAGE), open_zip(file.name, io.BytesIO(file.data)) as archive:
+        return sum(entry.file_size for entry in archive.infolist())
+    return 0
+
+
 def _members(file: SourceFile, allowance: limits.Allowance) -> list[SourceFile]:
-    # Opening a zip parses its whole directory, so count the entries first.
-    limits.check_file_count(file.name, file.data.count(DIRECTORY_ENTRY))
     try:
-        with zipfile.ZipFile(io.BytesIO(file.data)) as archive:
+        with open_zip(file.name, io.BytesIO(file.data)) as archive:
             entries = list(_entries(archive, file.name))
             for name, entry in entries:
                 check_readable(file.name, entry)
                 allowance.spend(name, entry.file_size)
             size = sum(entry.file_size for _, entry in entries)
             limits.check_zip_expansion(file.name, len(file.data), size)
+            allowance.expand(file.name, size)
             return [SourceFile(name, extract(archive, entry)) for name, entry in entries]
     except DAMAGE as error:
         cause = "the zip is damaged or is not a zip" if file.data else "the file is empty"

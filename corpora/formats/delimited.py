@@ -15,11 +15,12 @@ from corpora.formats.sources import BadInput, SourceFile
 DELIMITERS = "\t,;|"
 DECLARATION = re.compile(r'"?sep=(.)"?[\r\n]', re.IGNORECASE)
 SAMPLE_ROWS = 200
+SAMPLE_CHARACTERS = 200_000
 
 
 def first_lines(text: str, count: int) -> Iterator[tuple[int, str, list[str]]]:
     """Each line on its own, cut at each delimiter, with the number of lines above it."""
-    for skipped, line in enumerate(islice(_lines(text), count)):
+    for skipped, line in enumerate(islice(_lines(text[:SAMPLE_CHARACTERS]), count)):
         for delimiter in DELIMITERS:
             with suppress(csv.Error):
                 cells = next(csv.reader([line], delimiter=delimiter, skipinitialspace=True))
@@ -33,7 +34,9 @@ def guess_dialect(text: str) -> tuple[int, str]:
     csv.field_size_limit(limits.FILE_BYTES)
 
     def regularity(delimiter: str) -> tuple[int, int]:
-        rows = csv.reader(_lines(text), delimiter=delimiter, skipinitialspace=True)
+        rows = csv.reader(
+            _lines(text[:SAMPLE_CHARACTERS]), delimiter=delimiter, skipinitialspace=True
+        )
         widths = Counter(len(row) for row in islice(rows, SAMPLE_ROWS) if len(row) > 1)
         return max(((count, width) for width, count in widths.items()), default=(0, 0))
 
@@ -43,6 +46,7 @@ def guess_dialect(text: str) -> tuple[int, str]:
 def records(file: SourceFile, text: str, skipped: int, delimiter: str) -> list[Record]:
     csv.field_size_limit(limits.FILE_BYTES)
     limits.check_rows(file.name, max(text.count("\n"), text.count("\r")))
+    limits.check_line_length(file.name, text)
     lines = list(islice(_lines(text), skipped, None))
     # A space after the delimiter belongs to the cell, unless the table is written "a, b" or has
     # spaces before quotation marks.
@@ -54,6 +58,7 @@ def records(file: SourceFile, text: str, skipped: int, delimiter: str) -> list[R
     line = skipped + 1
     try:
         for cells in reader:
+            limits.check_columns(file.name, len(cells))
             found.append((line, [*map(trimmed, cells)]))
             line = skipped + reader.line_num + 1
     except csv.Error as error:

@@ -24,6 +24,14 @@ def collect(paths: Iterable[Path]) -> list[SourceFile]:
         raise BadInput.at(str(error.filename), f"it cannot be read ({error.strerror})") from error
 
 
+def load(path: Path) -> SourceFile:
+    """One file. It may be a pipe or a device, which has no size to ask for."""
+    with path.open("rb") as stream:
+        data = stream.read(limits.FILE_BYTES + 1)
+    limits.Allowance().spend(path.name, len(data))
+    return SourceFile(path.name, data)
+
+
 def _find(given: list[Path]) -> list[tuple[str, Path]]:
     """Name every file, and check the limits before any is loaded."""
     # The folder is resolved for "." and "..", but a link to a file keeps the name it was given.

@@ -10,7 +10,7 @@ from itertools import islice
 from typing import Any
 
 from corpora.formats import limits
-from corpora.formats.archives import DAMAGE, DIRECTORY_ENTRY, METHODS
+from corpora.formats.archives import DAMAGE, METHODS, occurrences, open_zip
 from corpora.formats.cells import Record, as_text
 from corpora.formats.sources import BadInput, SourceFile
 
@@ -50,12 +50,16 @@ def _check_size(file: SourceFile) -> None:
     if file.data.startswith(OLD_OR_ENCRYPTED):
         cause = "the workbook is an old .xls or has a password; save it as .xlsx without one"
         raise BadInput.at(file.name, cause)
-    limits.check_file_count(file.name, file.data.count(DIRECTORY_ENTRY))
-    with zipfile.ZipFile(io.BytesIO(file.data)) as archive:
+    with open_zip(file.name, io.BytesIO(file.data)) as archive:
         parts = archive.infolist()
-    if any(part.compress_type not in METHODS for part in parts):
-        raise zipfile.BadZipFile
-    limits.check_workbook(file.name, len(file.data), sum(part.file_size for part in parts))
+        if any(part.compress_type not in METHODS for part in parts):
+            raise zipfile.BadZipFile
+        limits.check_workbook(file.name, len(file.data), sum(part.file_size for part in parts))
+        tags = 0
+        for part in parts:
+            with archive.open(part) as stream:
+                tags += occurrences(b"<", stream)
+            limits.check_packed_tags(file.name, len(file.data), tags)
 
 
 def _chosen(file: SourceFile, every: list[Any], wanted: str | None) -> list[Any]:

@@ -33,6 +33,7 @@ def records(
     for line, value in islice(json_values(file, text, problems), rows):
         if not isinstance(value, dict):
             problems.append(Problem(file.name, 'a row must be an object: {"id": …}', line))
+            limits.check_problems(problems)
             continue
         cells = dict(_flattened(file, line, value))
         found.append((line, cells))
@@ -46,6 +47,7 @@ def records(
 def json_values(file: SourceFile, text: str, problems: list[Problem]) -> Iterator[tuple[int, Any]]:
     """The members of a list, or values that follow one another, each with its first line."""
     text = text.replace("\r\n", "\n").replace("\r", "\n").rstrip()
+    limits.check_brackets(file.name, text)
     decoder = json.JSONDecoder()
     at, end = _extent(text)
     line, counted = 1, 0

@@ -21,6 +21,14 @@ JSON_PROBLEMS = 100
 BODY_VALUES = 1_000_000
 WORD_BYTES = 100 * MEGABYTE
 WORD_DEPTH = 200
+XML_DEPTH = 200
+XML_TAGS = 2_000_000
+# Tags and brackets cost far more memory than their bytes. Up to this many do no harm.
+PARTS_FLOOR = 200_000
+TAGS_PER_PACKED_BYTE = 10
+CHARACTERS_PER_BRACKET = 8
+TABLE_COLUMNS = 100_000
+LINE_CHARACTERS = 5_000_000
 TREE_DEPTH = 500
 FILE_LINES = 5_000_000
 FILE_PROBLEMS = 100
@@ -36,6 +44,14 @@ class Allowance:
 
     files: int = 0
     size: int = 0
+    # The files as they were given, and all that the zips among them hold, at any depth.
+    packed: int = 0
+    unpacked: int = 0
+
+    def expand(self, name: str, size: int) -> None:
+        """Counted over the whole import, or many small zips would add up to a large one."""
+        self.unpacked += size
+        check_zip_expansion(name, self.packed, self.unpacked)
 
     def spend(self, name: str, size: int) -> None:
         self.files += 1
@@ -80,12 +96,47 @@ def check_workbook(name: str, packed: int, unpacked: int) -> None:
 def check_lines(name: str, text: str) -> None:
     if max(text.count("\n"), text.count("\r")) > FILE_LINES:
         raise OverLimit.at(name, f"the file is over the limit of {FILE_LINES:,} lines; split it")
+    check_line_length(name, text)
 
 
 def check_word(name: str, packed: int, unpacked: int) -> None:
     if unpacked > min(max(packed * ZIP_EXPANSION, ZIP_EXPANSION_FLOOR), WORD_BYTES):
         limit = f"{ZIP_EXPANSION} times the file's size or {WORD_BYTES // MEGABYTE} MB"
         raise OverLimit.at(name, f"the text expands to more than {limit}; save it as plain text")
+
+
+def check_tags(name: str, tags: int, most: int = XML_TAGS) -> None:
+    if tags > most:
+        raise OverLimit.at(name, f"the XML is over the limit of {most:,} tags; split it")
+
+
+def check_packed_tags(name: str, packed: int, tags: int) -> None:
+    """Word and Excel write fewer than one tag for each byte of their file."""
+    check_tags(name, tags, max(packed * TAGS_PER_PACKED_BYTE, PARTS_FLOOR))
+
+
+def check_brackets(name: str, text: str) -> None:
+    brackets = text.count("[") + text.count("{")
+    if brackets > max(len(text) // CHARACTERS_PER_BRACKET, PARTS_FLOOR):
+        raise OverLimit.at(
+            name, f"the JSON holds little else than {brackets:,} nested or empty brackets"
+        )
+
+
+def check_columns(name: str, columns: int) -> None:
+    if columns > TABLE_COLUMNS:
+        raise OverLimit.at(name, f"the table is over the limit of {TABLE_COLUMNS:,} columns")
+
+
+def check_line_length(name: str, text: str) -> None:
+    """Looks only at the lines that cross a multiple of `step`, as a long one must."""
+    step = LINE_CHARACTERS // 2
+    for middle in range(step, len(text), step):
+        begin = max(text.rfind(end, 0, middle) for end in "\r\n") + 1
+        line = text[begin : begin + LINE_CHARACTERS + 1]
+        if len(line) > LINE_CHARACTERS and "\n" not in line and "\r" not in line:
+            cause = f"the line is over the limit of {LINE_CHARACTERS:,} characters"
+            raise OverLimit.at(name, cause, text.count("\n", 0, begin) + 1)
 
 
 def check_problems(problems: list[Problem]) -> None:

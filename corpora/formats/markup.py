@@ -4,6 +4,7 @@ import re
 from dataclasses import dataclass
 from xml.parsers import expat
 
+from corpora.formats import limits
 from corpora.formats.bundle import Bundle
 from corpora.formats.decoding import peek
 from corpora.formats.sources import BadInput, SourceFile
@@ -31,6 +32,7 @@ def root_tag(file: SourceFile) -> str | None:
 def parse_xml(file: SourceFile, bundle: Bundle) -> Element:
     declared = DECLARED_ENCODING.match(peek(file))
     source = bundle.decode(file, declared[1] if declared else None)
+    limits.check_tags(file.name, source.count("<"))
     try:
         return _build_tree(file.name, _without_leading_space(source))
     except expat.ExpatError as error:
@@ -48,6 +50,9 @@ def _build_tree(file_name: str, source: str) -> Element:
     open_elements = [Element("", {}, 0, [])]
 
     def start(tag: str, attributes: dict[str, str]) -> None:
+        if len(open_elements) > limits.XML_DEPTH:
+            cause = f"the XML is nested more than {limits.XML_DEPTH} deep"
+            raise limits.OverLimit.at(file_name, cause, parser.CurrentLineNumber)
         element = Element(tag, attributes, parser.CurrentLineNumber, [])
         open_elements[-1].children.append(element)
         open_elements.append(element)

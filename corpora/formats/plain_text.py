@@ -1,6 +1,6 @@
 """Plain text: one file is one document, kept exactly as it was written."""
 
-from corpora.formats import clause_lines
+from corpora.formats import clause_lines, limits
 from corpora.formats.bundle import Bundle, Format
 from corpora.formats.decoding import decode
 from corpora.formats.sources import BadInput, SourceDocument, SourceFile
@@ -22,6 +22,7 @@ def _holds_text(file: SourceFile) -> bool:
 
 def _read(file: SourceFile, bundle: Bundle) -> list[SourceDocument]:
     text = bundle.decode(file)
+    limits.check_line_length(file.name, text)
     if bundle.options.one_per_line:
         return [clause_lines.document(file, text, bundle)]
     return [SourceDocument(file.path.stem, text, file.name)]

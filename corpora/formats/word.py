@@ -2,7 +2,6 @@
 
 import io
 import re
-import zipfile
 from collections.abc import Iterator
 from xml.etree.ElementTree import Element, ParseError
 
@@ -68,13 +67,15 @@ def _body(file: SourceFile) -> Element:
 
 
 def _body_part(file: SourceFile) -> bytes:
-    limits.check_file_count(file.name, file.data.count(archives.DIRECTORY_ENTRY))
-    with zipfile.ZipFile(io.BytesIO(file.data)) as archive:
+    with archives.open_zip(file.name, io.BytesIO(file.data)) as archive:
         for entry in archive.infolist():
             if BODY_PART.fullmatch(entry.filename):
                 archives.check_readable(file.name, entry)
                 limits.check_word(file.name, len(file.data), entry.file_size)
-                return archives.extract(archive, entry)
+                part = archives.extract(archive, entry)
+                limits.check_packed_tags(file.name, len(file.data), tags := part.count(b"<"))
+                limits.check_tags(file.name, tags)
+                return part
     raise BadInput.at(file.name, DAMAGED)
 
 

@@ -80,7 +80,7 @@ def test_the_outbox_holds_edits_while_the_project_is_deleted(team, visit):
     assert batch.judgments.get().values == {}
     deletion.restore(team.project)
     assert send() == [{"saved": True}] * 3
-    assert batch.judgments.submitted().get().values["se_type"] == "STATE"
+    assert batch.judgments.submitted().get().values["se_type"] == ["STATE"]
 
 
 def test_after_thirty_days_a_job_erases_all_of_it_and_nothing_else(team, visit, monkeypatch):

@@ -5,7 +5,7 @@ from annotation.models import Project, Role
 from clausewise import archive
 from clausewise.api.operations import ANY_ACCOUNT, AccountCall, Call, operation
 from clausewise.api.parsing import Shape
-from clausewise.api.resources.projects import ProjectShape, require_right_to_create
+from clausewise.api.resources.projects import ProjectShape
 from clausewise.views import archive_response
 
 
@@ -20,12 +20,18 @@ def download_archive(call: Call) -> FileResponse:
     return archive_response(call.member)
 
 
-@operation(*ANY_ACCOUNT, body=ArchiveShape, takes_files=True, reply=ProjectShape, status=201)
+@operation(
+    *ANY_ACCOUNT,
+    body=ArchiveShape,
+    takes_files=True,
+    reply=ProjectShape,
+    status=201,
+    creates_project=True,
+)
 def open_archive(call: AccountCall) -> Project:
     """Make a new project from an archive, with you as its lead.
 
     You must be the administrator, or lead a project already.
     """
-    require_right_to_create(call.user)
     file = call.data["archive"]
     return archive.restore(file, file.name, name=call.data["name"], lead=call.user)

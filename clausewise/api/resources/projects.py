@@ -3,9 +3,7 @@ from typing import Any
 from django.db import transaction
 from django.db.models import QuerySet
 from rest_framework import serializers
-from rest_framework.exceptions import PermissionDenied
 
-from accounts.models import User
 from annotation import projects, schemes
 from annotation.access import EVERYONE
 from annotation.forms.projects import MAX_SCHEME_BYTES, SettingsForm
@@ -77,25 +75,19 @@ class SchemeShape(Shape):
         }
 
 
-def require_right_to_create(user: User) -> None:
-    if not projects.may_create(user):
-        raise PermissionDenied("Only leads and the administrator create projects.")
-
-
 @operation(*ANY_ACCOUNT, query=PageQuery, reply=ProjectShape)
 def list_projects(call: AccountCall) -> QuerySet[Project]:
     """List your projects."""
     return projects.visible_to(call.user).order_by("pk")
 
 
-@operation(*ANY_ACCOUNT, body=NewProjectShape, reply=ProjectShape, status=201)
+@operation(*ANY_ACCOUNT, body=NewProjectShape, reply=ProjectShape, status=201, creates_project=True)
 @transaction.atomic
 def create_project(call: AccountCall) -> Project:
     """Create a project, with you as its lead.
 
     You must be the administrator, or lead a project already.
     """
-    require_right_to_create(call.user)
     project = projects.create(call.data.pop("name"), call.data.pop("scheme"), call.user)
     projects.configure(project, **call.data)
     return project
