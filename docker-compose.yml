@@ -9,7 +9,7 @@ x-clausewise: &clausewise
   env_file:
     - path: .env
       required: false
-  environment:
+  environment: &settings
     CLAUSEWISE_URL: ${CLAUSEWISE_URL:?set it to the public address, such as https://labels.example.org}
     CLAUSEWISE_SECRET_KEY: ${CLAUSEWISE_SECRET_KEY:?make one with openssl rand -hex 32}
     DATABASE_URL: postgres://clausewise@postgres:5432/clausewise
@@ -35,6 +35,10 @@ services:
     <<: *clausewise
     command: clausewise migrate
     restart: "no"
+    # Backups and restores are run in this service too, and a restore keeps what it replaces.
+    environment:
+      <<: *settings
+      CLAUSEWISE_HOME: /backups
     volumes:
       - backups:/backups
     depends_on:

@@ -76,6 +76,9 @@ def test_the_services_run_a_study_together_and_say_when_one_is_down(services, tm
         assert lena.get(second + urlsplit(link).path).status_code == 410
         assert "410 GET /join/<token>/ user=lena" in site.webs[1].log.read_text()
 
+        backup = site.migrate.execute("clausewise", "backup", "/backups/")
+        assert "Projects: 1." in backup.stderr
+
         site.redis.close()
         assert lena.get(f"{first}/health/").json()["status"] == "degraded"
         assert site.webs[0].is_healthy()
@@ -88,6 +91,8 @@ def test_the_services_run_a_study_together_and_say_when_one_is_down(services, tm
 
     logs = "".join(path.read_text() for path in tmp_path.glob("*/log"))
     assert f"is starting: address={PUBLIC} database=postgresql jobs=celery" in logs
+    assert re.search(r"A worker of Clausewise \S+ is ready", logs)
+    assert re.search(r"Job \d+ \(export 1\) done in [\d.]+ s", logs)
     for secret in (link.split("/")[-2], *lena.cookies.values(), *list(REQUIRED.values())[1:]):
         assert secret not in logs
 
@@ -111,12 +116,14 @@ def _bring_up(services, folder, stack):
     _create_database(database_port, services["postgres"]["environment"]["POSTGRES_USER"])
     broker_port = str(urlsplit(redis.enter_context(servers.redis())).port)
     addresses = {"@postgres:": "@127.0.0.1:", "//redis:": "//127.0.0.1:", "0.0.0.0": "127.0.0.1"}
+    addresses["/backups"] = str(folder / "backups")
 
     def container(name, number=1, port=""):
         ports = {"5432": database_port, "6379": broker_port, "8000": str(port)}
         return compose.Container(services[name], folder / f"{name}-{number}", addresses | ports)
 
     migrate = container("migrate")
+    (folder / "backups").mkdir()
     with migrate.up() as process:
         assert process.wait() == 0, migrate.log.read_text()
     ports = [servers.free_port(), servers.free_port()]
@@ -127,6 +134,7 @@ def _bring_up(services, folder, stack):
         stack.callback(process.terminate)  # all at once, before each is waited for
     eventually(lambda: all(map(servers.listens, ports)))
     return SimpleNamespace(
+        migrate=migrate,
         urls=[f"http://127.0.0.1:{port}" for port in ports],
         webs=webs,
         checked=[*webs, workers[0], container("postgres"), container("redis")],
