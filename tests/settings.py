@@ -10,6 +10,7 @@ os.environ["CLAUSEWISE_HOME"] = tempfile.mkdtemp(prefix="clausewise-test-")
 atexit.register(shutil.rmtree, os.environ["CLAUSEWISE_HOME"], ignore_errors=True)
 for _name in (
     "CLAUSEWISE_LOG_LEVEL",
+    "CLAUSEWISE_OIDC_ISSUER",
     "CLAUSEWISE_SECRET_KEY",
     "CLAUSEWISE_URL",
     "DATABASE_URL",
