@@ -16,7 +16,7 @@ from benchmarks.faults.kinds import FAULTS, inflict
 from benchmarks.faults.rig import DATABASES, Rig, rigged
 
 CLAUSES_PER_FAULT = 100
-DISK_MEGABYTES = 128
+DISK_MEGABYTES = 64
 
 
 @dataclass(frozen=True)
@@ -33,11 +33,13 @@ class Outcome:
 @click.command()
 @click.option("--faults", default=100, type=click.IntRange(2), show_default=True)
 @click.option("--seed", default=1, show_default=True)
-def main(faults: int, seed: int) -> None:
+@click.option("--only", type=click.Choice(DATABASES), help="All faults go to this database.")
+def main(faults: int, seed: int, only: str | None) -> None:
     """Exits with 1 if any promise is broken. A database's run ends at its first violation."""
     logs = Path(tempfile.mkdtemp(prefix="clausewise-faults-"))
     click.echo(f"The servers' logs are in {logs}", err=True)
-    shares = zip(DATABASES, [faults // 2, faults - faults // 2], strict=True)
+    halves = zip(DATABASES, [faults // 2, faults - faults // 2], strict=True)
+    shares = [(only, faults)] if only else list(halves)
     with ThreadPoolExecutor() as pool:
         runs = [pool.submit(_run, database, share, seed, logs) for database, share in shares]
         outcomes = [outcome for run in runs for outcome in run.result()]
@@ -82,7 +84,7 @@ def _table(outcomes: list[Outcome]) -> str:
         "| Database | Fault | Times | Violations | Saves | Resent | Slowest save | Median trial |",
         "|---|---|---|---|---|---|---|---|",
     ]
-    for (database, fault), group in [*sorted(groups.items()), (("Both", "all"), outcomes)]:
+    for (database, fault), group in [*sorted(groups.items()), (("All", "all"), outcomes)]:
         lines.append(
             f"| {database} | {fault} | {len(group)} "
             f"| {sum(len(each.violations) for each in group)} "

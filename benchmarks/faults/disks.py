@@ -1,10 +1,11 @@
 """Two ways to leave SQLite no room: a real small disk, or a limit on our own processes."""
 
-import os
 import resource
+import sqlite3
 import subprocess
+import threading
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager, suppress
+from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 
 
@@ -21,17 +22,27 @@ def small_disk(folder: Path, megabytes: int) -> Iterator[None]:
 
 
 @contextmanager
-def filled(disk: Path) -> Iterator[None]:
-    ballast = disk / "ballast"
-    with ballast.open("wb", buffering=0) as file, suppress(OSError):
-        room = os.statvfs(disk)
-        os.posix_fallocate(file.fileno(), 0, max(room.f_bavail * room.f_frsize - 2**20, 1))
-        while True:  # until the disk refuses
-            file.seek(0, os.SEEK_END)
-            file.write(bytes(4096))
+def filled(database: Path) -> Iterator[None]:
+    """Keep its disk full, also of the room that SQLite frees or could use again in its log."""
+    ballast, over = database.with_name("ballast"), threading.Event()
+
+    def keep_full() -> None:
+        while True:
+            with ballast.open("ab", buffering=0) as file, suppress(OSError):
+                while file.write(bytes(2**16)):  # until the disk refuses
+                    pass
+            if over.wait(1):
+                return
+            with suppress(sqlite3.Error), closing(sqlite3.connect(database, timeout=0.2)) as db:
+                db.execute("PRAGMA wal_checkpoint(TRUNCATE)")
+
+    filler = threading.Thread(target=keep_full)
+    filler.start()
     try:
         yield
     finally:
+        over.set()
+        filler.join()
         ballast.unlink()
 
 

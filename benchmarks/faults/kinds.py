@@ -77,11 +77,9 @@ def restart_postgresql(rig: Rig, chance: Random) -> None:
 
 
 def fill_disk(rig: Rig, chance: Random) -> None:
-    # Otherwise SQLite would go on for a while in the space that its log already has.
-    rig.sql("PRAGMA wal_checkpoint(TRUNCATE)")
     _begin_import(rig, chance)
     processes = [rig.web.pid, rig.worker()]
-    with disks.filled(rig.home) if rig.home.is_mount() else disks.unable_to_write(processes):
+    with disks.filled(rig.file) if rig.home.is_mount() else disks.unable_to_write(processes):
         _let_annotators_suffer(rig, chance)
 
 

@@ -51,6 +51,7 @@ class Rig:
         if postgresql:
             settings |= {"DATABASE_URL": postgresql.url, "REDIS_URL": redis.url}
         self.installation = servers.Installation(home, settings)
+        self.file = home / "clausewise.sqlite3"
         self.port = servers.free_port()
         self.lead = self._client()
         self.annotators: list[Annotator] = []
@@ -107,7 +108,7 @@ class Rig:
         if self.postgresql:
             connection = psycopg2.connect(self.postgresql.url)
         else:
-            connection = sqlite3.connect(self.home / "clausewise.sqlite3", timeout=30)
+            connection = sqlite3.connect(self.file, timeout=30)
         with closing(connection), connection:
             cursor = connection.cursor()
             cursor.execute(statement)
