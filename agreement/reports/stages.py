@@ -3,6 +3,8 @@
 from collections.abc import Iterator
 from typing import Any
 
+from django.utils.text import slugify
+
 from agreement import confidence
 from agreement.figure import Figure
 from agreement.kinds import Kind
@@ -42,7 +44,7 @@ def confidences(stage: Stage, summary: Content, unit: str) -> Iterator[Chart]:
             f"{stage.label}: fully judged {unit}s by the confidence of their best answer. "
             f"Below {summary['threshold']:g}: {summary['below_threshold']:,} of {total:,}."
         )
-        name = f"{stage.name}-confidence"
+        name = slugify(f"{stage.name}-confidence", allow_unicode=True)  # it names a file
         rows = [
             [f"{low:.1f} to {high:.1f}", f"{count:,}", percent(count, total)]
             for (low, high), count in zip(confidence.BOUNDS, counts, strict=True)

@@ -1,4 +1,4 @@
-"""Roles and blindness, on every route."""
+"""Blindness, on every route. Roles are in `tests/access/rules.py`."""
 
 import re
 
@@ -6,10 +6,9 @@ import pytest
 
 from annotation import assignment, rulings, tiebreak
 from jobs.running import run_pending
-from tests.api.calls import Api, addresses, everything_told_to, operations
-from tests.cast import EVENT, GENERIC, STATE, Team, document, user
+from tests.api.calls import Api, everything_told_to
+from tests.cast import EVENT, GENERIC, STATE, Team, document
 
-OUTSIDE_PROJECTS = {"list_projects", "create_project", "open_archive"}
 SECRETS = r"a private remark|GENERIC_SENTENCE|\bEVENT\b"
 NAMES = r"\bAnn\b|\bBen\b"
 
@@ -30,25 +29,6 @@ def labels_told_to(member):
         api.post("exports/", {"format": "csv", "content": content})
     run_pending()
     return everything_told_to(api).replace(api.get("scheme/").text, "")
-
-
-def test_every_operation_in_a_project_states_its_roles():
-    for pattern, _, operation in operations():
-        outside = operation.function.__name__ in OUTSIDE_PROJECTS
-        assert bool(operation.roles) == ("<slug:project>" in pattern) == (not outside)
-
-
-def test_every_operation_refuses_strangers_outsiders_and_other_roles(disputed, client):
-    otto = Api(user("otto"), disputed.project)
-    insiders = [(each, Api(each)) for each in (disputed.lena, disputed.ann, disputed.judith)]
-    for pattern, method, operation in operations():
-        address = addresses(pattern, disputed.project)[0]
-        assert client.generic(method, address).status_code == 401, pattern
-        if operation.roles:
-            assert otto.client.generic(method, address).status_code == 404, pattern
-            for member, api in insiders:
-                if not set(operation.roles) & set(member.roles):
-                    assert api.client.generic(method, address).status_code == 403, pattern
 
 
 def test_a_tie_breaker_finds_no_label_comment_or_name_of_the_first_two(disputed):
