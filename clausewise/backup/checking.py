@@ -54,7 +54,7 @@ def checked(file: IO[bytes], name: str) -> Backup:
             raise _too_new(manifest, name)
         for entry in (layout.SECRET_KEY, *map(layout.entry_of, manifest["tables"])):
             with contents.open(entry) as content:
-                digest = hashlib.file_digest(content, "sha256")  # type: ignore[arg-type]
+                digest = hashlib.file_digest(content, "sha256")  # type: ignore[call-overload]
             if digest.hexdigest() != manifest["sha256"][entry]:
                 raise Refused(f"{name} is damaged: {entry} does not match its checksum.")
         made_at = datetime.fromisoformat(manifest["made_at"])
