@@ -32,7 +32,7 @@ class Subject:
     to_project: str
 
     def rows(self, **conditions: Any) -> QuerySet[Any]:
-        keyed = self.model._default_manager.annotate(key=Cast("pk", CharField()))
+        keyed: QuerySet[Any] = self.model._default_manager.annotate(key=Cast("pk", CharField()))
         return keyed.filter(**conditions)
 
 

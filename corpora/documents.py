@@ -148,11 +148,8 @@ def _parsed(document: Document, tokens: list[Token]) -> Syntax:
 
 
 def analysis_of(document: Document) -> Analysis | None:
-    """Tagged words without a parse still tell their parts of speech."""
-    syntax = stored_syntax(document)
-    if syntax and (syntax.is_parsed or any(token.upos or token.tag for token in syntax.tokens)):
-        return Analysis(syntax, document.text)
-    return None
+    syntax = syntax_of(document)
+    return Analysis(syntax, document.text) if syntax else None
 
 
 def syntax_of(document: Document) -> Syntax | None:

@@ -10,7 +10,7 @@ from agreement.ratings import frequencies
 from agreement.ratings.analysis import Z_95, Analysis, Column, Row, mean, percentage
 from agreement.ratings.sample import JudgedItem, Sample, by_document
 from annotation.schemes.kinds import SpansField
-from corpora.documents import syntax_of
+from corpora.documents import stored_syntax
 from corpora.formats.sources import Token
 
 # The classes of Table IV and two more, each with its Penn tags and its universal ones.
@@ -67,7 +67,8 @@ def parts_of_speech(sample: Sample, field: SpansField) -> Analysis:
     words: Counter[str] = Counter()
     marked: Counter[str] = Counter()
     for document in sample.project.documents.filter(pk__in=items).select_related("version"):
-        if syntax := syntax_of(document.version):
+        syntax = stored_syntax(document.version)
+        if syntax and any(token.upos or token.tag for token in syntax.tokens):
             parsed += 1
             for item, token in _tokens_in(items[document.pk], syntax.tokens):
                 if name := BY_PENN_TAG.get(token.tag) or BY_UPOS.get(token.upos):

@@ -90,7 +90,7 @@ def places(document: ProjectDocument) -> dict[int, Row]:
     """The cells of `place_columns` for each item, in order."""
     text, about = document.version.text, (document.name, document.genre)
     items = Item.objects.current().filter(document=document).order_by("number", "stage")
-    stages = [(stage.name,) for stage in document.project.scheme.stages] or [()]
+    stages: list[Row] = [(stage.name,) for stage in document.project.scheme.stages] or [()]
     return {
         item: (*about, item, number, begin, end, *_words(text, begin, end, parts), *stages[stage])
         for item, number, begin, end, stage, parts in items.values_list(
