@@ -47,12 +47,13 @@ def _database() -> str:
 def _redis() -> str:
     if not settings.REDIS_URL:
         return "unused"
-    from kombu import Connection
+    from kombu.connection import Connection
     from kombu.exceptions import OperationalError
 
     patience = {"socket_connect_timeout": 1, "socket_timeout": 1}
+    broker = Connection(settings.REDIS_URL, transport_options=patience)  # type: ignore[no-untyped-call]
     try:
-        with Connection(settings.REDIS_URL, transport_options=patience) as broker:
+        with broker:
             broker.ensure_connection(max_retries=0)
     except OperationalError as error:
         logger.warning("Redis is out of reach: %s", error)
