@@ -54,7 +54,7 @@ def _redis() -> str:
     broker = Connection(settings.REDIS_URL, transport_options=patience)  # type: ignore[no-untyped-call]
     try:
         with broker:
-            broker.ensure_connection(max_retries=0)
+            broker.ensure_connection(max_retries=0)  # type: ignore[no-untyped-call]
     except OperationalError as error:
         logger.warning("Redis is out of reach: %s", error)
         return "down"
