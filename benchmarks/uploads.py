@@ -19,7 +19,9 @@ def main() -> None:
     """Time each file by its slowest way in. Exits with 1 if one is slow or is not refused."""
     outcomes = sorted(hostile_uploads.outcomes(), key=lambda each: each["seconds"])
     slowest = {each["file"]: each["seconds"] for each in outcomes}
-    results = [Result(name, seconds, "s", TARGET_SECONDS) for name, seconds in slowest.items()]
+    results = [
+        Result(name, seconds, "s", TARGET_SECONDS) for name, seconds in sorted(slowest.items())
+    ]
     let_in = [each for each in outcomes if each["stored"] or not each["refused"]]
     results.append(Result(f"Not refused, of {len(outcomes)}", len(let_in), "tries", 0))
     click.echo(table(results))

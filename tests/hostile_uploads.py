@@ -13,6 +13,7 @@ import sys
 import tempfile
 import time
 from pathlib import Path
+from typing import Any
 
 import django
 from click.testing import CliRunner
@@ -135,7 +136,7 @@ def attempts(folder):
             file.unlink()
 
 
-def outcomes():
+def outcomes() -> list[dict[str, Any]]:
     """Run this module in a process of its own."""
     root = Path(__file__).parent.parent
     command = [sys.executable, "-m", "tests.hostile_uploads"]
