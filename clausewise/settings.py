@@ -77,9 +77,9 @@ INSTALLED_APPS = [
 ]
 MIDDLEWARE = [
     "clausewise.health.answer_first",
+    "clausewise.middleware.protective_headers",
     "django.middleware.security.SecurityMiddleware",
     "whitenoise.middleware.WhiteNoiseMiddleware",
-    "clausewise.middleware.protective_headers",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
     "django.contrib.sessions.middleware.SessionMiddleware",
     "django.middleware.common.CommonMiddleware",
