@@ -10,9 +10,9 @@ from django.http import Http404, HttpRequest, HttpResponseBase
 from django.shortcuts import redirect
 from django.utils.http import url_has_allowed_host_and_scheme
 
+from accounts.errors import Refused
 from accounts.http import SignedInRequest
 from annotation import members
-from annotation.errors import Refused
 from annotation.models import Member, Role
 
 EVERYONE = tuple(Role)

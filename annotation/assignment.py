@@ -8,8 +8,8 @@ from datetime import datetime
 from django.db import transaction
 from django.db.models import F, QuerySet, Sum
 
+from accounts.errors import Refused
 from annotation import batches, eligibility
-from annotation.errors import Refused
 from annotation.models import Assignment, Batch, Member, Passage, Project, ProjectDocument
 
 # Reading on in one document is worth this many passages of imbalance with its other annotator.

@@ -7,8 +7,8 @@ from django.db import IntegrityError, transaction
 from django.db.models import F, QuerySet
 from django.utils import timezone
 
+from accounts.errors import Refused
 from annotation import changes, training
-from annotation.errors import Refused
 from annotation.models import Batch, Edit, Judgment, Member, Passage, Project, Round
 from corpora.bulk import insert_rows
 

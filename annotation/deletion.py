@@ -9,9 +9,9 @@ from django.db.models import QuerySet
 from django.dispatch import receiver
 from django.utils import timezone
 
+from accounts.errors import Refused
 from accounts.models import Invitation, User
 from annotation import projects
-from annotation.errors import Refused
 from annotation.models import (
     Edit,
     ExportPiece,

@@ -5,9 +5,10 @@ import re
 from django.db import IntegrityError, transaction
 from django.db.models import Count, Q, QuerySet
 
-from annotation import batches, blind, excerpts
-from annotation.errors import Refused
+from accounts.errors import Refused
+from annotation import batches, blind
 from annotation.models import Guideline, Item, Judgment, Member, Project, Ruling
+from annotation.review import excerpts
 from annotation.schemes import Scheme, storable
 
 EXAMPLES = "## Examples from rulings"

@@ -7,8 +7,8 @@ from dataclasses import dataclass, field
 from django.db import transaction
 from django.db.models import F
 
-from annotation import marking, operations
-from annotation.errors import Refused
+from accounts.errors import Refused
+from annotation.marks import marking, operations
 from annotation.models import Edit, Item, Judgment
 from annotation.schemes import InvalidValue, Scheme, Values, storable
 from annotation.schemes.kinds import ReferenceField
@@ -20,7 +20,7 @@ IMPORTED = "imported"
 class Change:
     """The new state of a judgment. `base` is the key of the edit that it builds on.
 
-    With `removed`, spans and chains are given as in `annotation.operations`.
+    With `removed`, spans and chains are given as in `annotation.marks.operations`.
     """
 
     key: str

@@ -11,9 +11,9 @@ from django.urls import reverse
 from django.utils import timezone
 
 from accounts import invitations
+from accounts.errors import Refused
 from accounts.models import Invitation, User
 from annotation import batches
-from annotation.errors import Refused
 from annotation.models import Batch, Member, Project, Role
 
 

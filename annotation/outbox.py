@@ -5,10 +5,10 @@ from typing import Any
 from django import forms
 from django.db.models import F, Q
 
+from accounts.errors import Refused
 from accounts.models import User
 from annotation import batches, judgments, training
 from annotation.crowd import trust
-from annotation.errors import Refused
 from annotation.forms import PlainForm
 from annotation.models import Batch, Judgment, Member, Round
 from annotation.schemes import MAX_LENGTH, Scheme, parse, storable

@@ -9,7 +9,7 @@ from django.db.models import QuerySet
 from django.db.models.signals import post_save
 from django.dispatch import receiver
 
-from annotation.errors import Refused
+from accounts.errors import Refused
 from annotation.models import Import, Item, Project
 from corpora import documents
 from corpora.models import Document

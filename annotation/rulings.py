@@ -6,9 +6,9 @@ from django.db import transaction
 from django.db.models import F
 from django.utils import timezone
 
+from accounts.errors import Refused
 from annotation import changes, voting
 from annotation.crowd import trust
-from annotation.errors import Refused
 from annotation.judgments import checked_values
 from annotation.models import Gold, Item, Member, Ruling
 from annotation.schemes import Scheme, Values, storable

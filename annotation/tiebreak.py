@@ -5,8 +5,8 @@ from dataclasses import dataclass
 
 from django.db import transaction
 
+from accounts.errors import Refused
 from annotation import assignment, batches, changes, passages
-from annotation.errors import Refused
 from annotation.models import Batch, Item, Judgment, Passage, Project, ProjectDocument, Round
 from annotation.schemes import Scheme, Values
 

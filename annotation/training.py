@@ -6,8 +6,8 @@ from typing import Any
 from django.db import transaction
 from django.utils import timezone
 
+from accounts.errors import Refused
 from annotation import judgments, voting
-from annotation.errors import Refused
 from annotation.models import Batch, Gold, Item, Judgment, Member, Project, Round
 from annotation.models.texts import ItemQuerySet
 from annotation.schemes import Scheme, Values

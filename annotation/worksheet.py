@@ -5,7 +5,8 @@ from collections.abc import Iterable, Iterator
 from itertools import chain
 from typing import Any
 
-from annotation import assignment, blind, marking, scenes, spans, training
+from annotation import assignment, blind, spans, training
+from annotation.marks import marking, scenes
 from annotation.models import Batch, Item, ProjectDocument
 from annotation.schemes import Scheme, Values
 from corpora.models import Segment

@@ -5,10 +5,10 @@ from itertools import count
 from django.db import transaction
 
 from accounts import activation
+from accounts.errors import Refused
 from accounts.models import User
 from annotation import changes, members
 from annotation.crowd import standing
-from annotation.errors import Refused
 from annotation.models import ExportFile, Member, Project, Worker
 
 

@@ -5,8 +5,8 @@ from collections.abc import Iterator
 
 from django.db import transaction
 
+from accounts.errors import Refused
 from agreement.models import FrequencyTable
-from annotation.errors import Refused
 from annotation.models import Project
 from annotation.schemes import storable
 from corpora import segmenter

@@ -2,9 +2,9 @@
 
 from django.db import IntegrityError, transaction
 
+from accounts.errors import Refused
 from agreement import refreshing, reports
 from agreement.models import FrozenReport
-from annotation.errors import Refused
 from annotation.models import Member, Project
 
 MAX_NAME = 100

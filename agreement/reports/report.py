@@ -4,13 +4,13 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
+from accounts.errors import Refused
 from agreement import snapshots
 from agreement.figure import Figure
 from agreement.kinds import Kind, in_scheme
 from agreement.ratings import catalogue
 from agreement.ratings.analysis import Analysis
 from agreement.reports import stages
-from annotation.errors import Refused
 from annotation.models import Project
 
 Content = dict[str, Any]

@@ -5,14 +5,15 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
 from django.views.decorators.http import require_POST
 
-from agreement import draft_rulings
-from agreement.comparison import Comparison
+from accounts.errors import Refused
+from agreement.adjudication import draft_rulings
+from agreement.adjudication.comparison import Comparison
 from agreement.forms import QueueForm, RulingForm
 from agreement.queue import STATUSES
-from annotation import blind, excerpts, rulings, worksheet
+from annotation import blind, rulings, worksheet
 from annotation.access import REVIEWERS, for_roles
-from annotation.errors import Refused
 from annotation.models import Item, Member
+from annotation.review import excerpts
 
 PAGE_SIZE = 40
 JUST_RULED = "just_ruled"

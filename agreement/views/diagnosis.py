@@ -4,12 +4,13 @@ from django.core.paginator import Paginator
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 
-from agreement import words
+from agreement import telling_words
 from agreement.dashboard import Dashboard
 from agreement.selection_form import SelectionForm
-from annotation import blind, excerpts
+from annotation import blind
 from annotation.access import REVIEWERS, for_roles
 from annotation.models import Member
+from annotation.review import excerpts
 
 PAGE_SIZE = 40
 
@@ -31,7 +32,9 @@ def selected(request: HttpRequest, member: Member) -> HttpResponse:
     selection, study = form.selection(), form.study()
     ids = _visible(member, study.item_ids(selection.rows(study)))
     if word := form.cleaned_data["word"]:
-        having = {item for item, found in words.in_items(member.project, ids) if word in found}
+        having = {
+            item for item, found in telling_words.in_items(member.project, ids) if word in found
+        }
         ids = [item for item in ids if item in having]
     page = Paginator(ids, PAGE_SIZE).get_page(request.GET.get("page"))
     context = {
@@ -52,7 +55,7 @@ def disputed_words(request: HttpRequest, member: Member) -> HttpResponse:
     compared = _visible(member, study.item_ids(replace(selection, compared=True).rows(study)))
     disputed = set(study.item_ids(replace(selection, disputed=True).rows(study))) & set(compared)
     context = {
-        "words": words.over_represented(member.project, compared, disputed),
+        "words": telling_words.over_represented(member.project, compared, disputed),
         "usual": len(disputed) / max(len(compared), 1),
     }
     return render(request, "agreement/disputed_words.html", context)

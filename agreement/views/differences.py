@@ -7,14 +7,14 @@ from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.views.decorators.http import require_POST
 
-from agreement import draft_rulings
-from agreement.comparison import Comparison
-from agreement.draft_rulings import Progress
+from accounts.errors import Refused
+from agreement.adjudication import draft_rulings
+from agreement.adjudication.comparison import Comparison
+from agreement.adjudication.draft_rulings import Progress
+from agreement.adjudication.question_card import QuestionCard
 from agreement.forms import StepForm
-from agreement.question_card import QuestionCard
 from agreement.views.adjudication import JUST_RULED, address, visible_item
 from annotation.access import REVIEWERS, for_roles
-from annotation.errors import Refused
 from annotation.models import Member
 
 

@@ -3,8 +3,8 @@ from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 
-from agreement import gold, gold_preview
-from agreement.gold import Method
+from agreement import gold
+from agreement.gold import Method, preview
 from annotation import blind
 from annotation.access import for_roles
 from annotation.forms import PlainForm
@@ -49,5 +49,5 @@ def choose(request: HttpRequest, member: Member) -> HttpResponse:
     if "method" in request.GET:
         choice = MethodForm(request.GET).checked()
         context |= {name: value for name, value in choice.items() if value is not None}
-        context["preview"] = gold_preview.preview(gold.plan(project, **choice), member)
+        context["preview"] = preview.preview(gold.plan(project, **choice), member)
     return render(request, "agreement/gold.html", context)

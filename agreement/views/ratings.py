@@ -7,11 +7,11 @@ from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.views.decorators.http import require_POST
 
+from accounts.errors import Refused
 from agreement.models import FrequencyTable
 from agreement.ratings import frequencies
 from agreement.ratings.sample import scales_of
 from annotation.access import REVIEWERS, for_roles
-from annotation.errors import Refused
 from annotation.models import Member, Project, Role
 from corpora.formats import SourceFile
 

@@ -11,8 +11,8 @@ from django.urls import reverse
 from django.utils.crypto import constant_time_compare, salted_hmac
 
 from accounts import throttle
+from accounts.errors import Refused
 from accounts.models import User
-from annotation.errors import Refused
 from annotation.models import Crowd, Worker
 
 RESUME_CODE = "resume_code"

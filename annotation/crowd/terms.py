@@ -8,9 +8,9 @@ from typing import NamedTuple
 from django.db import transaction
 from django.db.models import Q, QuerySet
 
+from accounts.errors import Refused
 from annotation import blind, changes, stages
 from annotation.crowd import questions, trust
-from annotation.errors import Refused
 from annotation.models import Crowd, Item, Member, Passage, Project
 from annotation.models.crowd import new_token
 

@@ -4,9 +4,9 @@ from django.db import transaction
 from django.db.models import F, OuterRef, QuerySet, Subquery
 from django.db.models.functions import Coalesce, Greatest, Least
 
+from accounts.errors import Refused
 from annotation import batches, changes, eligibility, training
 from annotation.crowd import questions
-from annotation.errors import Refused
 from annotation.models import Batch, Item, Judgment, Member, Passage, Project, Round, Worker
 
 

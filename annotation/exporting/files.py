@@ -8,7 +8,7 @@ from django.db import transaction
 from django.db.models import QuerySet
 from django.utils import timezone
 
-from annotation.errors import Refused
+from accounts.errors import Refused
 from annotation.exporting.source import Export
 from annotation.exporting.writing import Options, write
 from annotation.models import ExportFile, ExportPiece, Member

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 
-from annotation.errors import Refused
+from accounts.errors import Refused
 from annotation.exporting import antecedents, distributions, documents, omissions, tables
 from annotation.exporting.source import Export
 from annotation.models import Project, Round

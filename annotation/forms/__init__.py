@@ -6,7 +6,7 @@ from typing import Any
 from django import forms
 from django.core.exceptions import NON_FIELD_ERRORS
 
-from annotation.errors import Refused
+from accounts.errors import Refused
 from annotation.models import Project
 
 Choices = Iterable[tuple[object, str]]

@@ -3,7 +3,7 @@ from typing import Any
 
 from django import forms
 
-from annotation.anaphor_matching import WORD
+from annotation.anaphors.matching import WORD
 from annotation.forms import PlainForm
 from annotation.schemes.anaphors import MAX_CAP, Anaphors
 

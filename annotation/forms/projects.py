@@ -2,8 +2,8 @@ from typing import Any
 
 from django import forms
 
+from accounts.errors import Refused
 from annotation import schemes
-from annotation.errors import Refused
 from annotation.forms import PlainForm
 from annotation.models import Project
 from corpora.formats import BadInput, SourceFile, decode

@@ -2,8 +2,8 @@ from typing import Any
 
 from django import forms
 
-from annotation import relabelling
 from annotation.forms import PlainForm
+from annotation.revising import relabelling
 from annotation.schemes import ChoiceField, Scheme
 from annotation.schemes.loading import FREE_KEYS
 

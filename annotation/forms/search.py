@@ -2,11 +2,11 @@ from typing import Any
 
 from django import forms
 
+from accounts.errors import Refused
 from annotation import members, schemes
-from annotation.errors import Refused
 from annotation.forms import Choices, PlainForm, genre_choices, stage_choices
 from annotation.models import Judgment, Member
-from annotation.search import Agreement, Label, Search
+from annotation.review.search import Agreement, Label, Search
 
 ABOUT_OTHERS = ("annotator", "other", "agreement")
 MAX_LABELS = 3

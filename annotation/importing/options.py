@@ -5,7 +5,7 @@ from functools import partial
 from pathlib import PurePosixPath
 from typing import Any
 
-from annotation.errors import Refused
+from accounts.errors import Refused
 from annotation.models import Project
 from annotation.schemes import Scheme
 from corpora.formats import KnownDocument, ReadOptions

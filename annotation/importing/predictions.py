@@ -6,8 +6,8 @@ from collections.abc import Iterable, Mapping
 from django.db import transaction
 from django.utils import timezone
 
+from accounts.errors import Refused
 from annotation import changes
-from annotation.errors import Refused
 from annotation.importing.labels import as_imported, with_item_ids
 from annotation.models import Batch, Item, Judgment, Member, Passage, Project
 from annotation.schemes import Values

@@ -7,7 +7,7 @@ from typing import Any
 from django.db import transaction
 from django.db.models import QuerySet
 
-from annotation.errors import Refused
+from accounts.errors import Refused
 from annotation.importing import preview
 from annotation.importing.documents import import_reading
 from annotation.importing.files import read_files

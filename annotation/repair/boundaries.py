@@ -10,10 +10,11 @@ from django.db import transaction
 from django.db.models import F
 from django.utils import timezone
 
-from annotation import changes, rewriting, spans
-from annotation.errors import Refused
+from accounts.errors import Refused
+from annotation import changes, spans
 from annotation.models import Item, ProjectDocument
 from annotation.repair import handover, turns
+from annotation.revising import rewriting
 from annotation.schemes import Scheme, Values
 from annotation.schemes.kinds import ReferenceField
 from annotation.spans import Span

@@ -2,9 +2,10 @@
 
 from dataclasses import dataclass, field
 
-from annotation import blind, excerpts, spans
+from annotation import blind, spans
 from annotation.models import DismissedProposal, Item, Judgment, Member
 from annotation.repair import turns
+from annotation.review import excerpts
 from annotation.schemes import Scheme, Values
 from annotation.schemes.kinds import ReferenceField
 from annotation.schemes.kinds.choice import Repair

@@ -1,7 +1,7 @@
 """Repairs happen one after another, each on the text that its lead was looking at."""
 
+from accounts.errors import Refused
 from annotation import changes
-from annotation.errors import Refused
 from annotation.models import Item
 
 

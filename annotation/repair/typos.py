@@ -6,8 +6,9 @@ from itertools import accumulate
 
 from django.db import transaction
 
-from annotation import changes, marking, spans
-from annotation.errors import Refused
+from accounts.errors import Refused
+from annotation import changes, spans
+from annotation.marks import marking
 from annotation.models import Item, ProjectDocument
 from annotation.repair import handover, turns
 from annotation.schemes import storable

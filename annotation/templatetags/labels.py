@@ -7,8 +7,9 @@ from django import template
 from django.utils.html import format_html
 from django.utils.safestring import SafeString, mark_safe
 
-from annotation import excerpts, voting
+from annotation import voting
 from annotation.models import Item, Judgment, Member, Round
+from annotation.review import excerpts
 from annotation.schemes import Field, Scheme, Values
 from annotation.schemes.kinds import ReferenceField
 

@@ -10,11 +10,12 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_POST
 
 from accounts.http import posted, public_url
-from annotation import blind, excerpts, stages
+from annotation import blind, stages
 from annotation.access import back, for_roles
 from annotation.crowd import questions, roster, terms, trust
 from annotation.forms.crowd_terms import DrawForm, TermsForm, TicksForm
 from annotation.models import Item, Member, Passage, Role, Worker
+from annotation.review import excerpts
 from corpora.formats.writers import delimited
 
 ITEMS_PER_PAGE = 50

@@ -5,10 +5,10 @@ from django.http import FileResponse, Http404, HttpRequest, HttpResponse, Stream
 from django.shortcuts import get_object_or_404, redirect, render
 from django.utils.http import content_disposition_header
 
+from accounts.errors import Refused
 from accounts.http import posted
 from annotation import blind, exporting
 from annotation.access import for_roles
-from annotation.errors import Refused
 from annotation.forms.exports import ExportForm
 from annotation.models import ExportFile, Member, Role
 

@@ -2,9 +2,9 @@ from django.core.paginator import Paginator
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 
-from annotation import feedback
 from annotation.access import for_roles
 from annotation.models import Member, Role
+from annotation.review import feedback
 
 PAGE_SIZE = 25
 

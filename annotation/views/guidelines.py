@@ -7,10 +7,10 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.template.defaultfilters import pluralize
 from django.views.decorators.http import require_POST
 
+from accounts.errors import Refused
 from accounts.http import posted
 from annotation import blind, diffs, guidelines
 from annotation.access import EVERYONE, REVIEWERS, back, for_roles
-from annotation.errors import Refused
 from annotation.forms.guidelines import ChangesForm, ExampleForm, GuidelineForm, SendBackForm
 from annotation.models import Guideline, Member, Role
 

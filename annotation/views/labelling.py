@@ -3,11 +3,11 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
 from django.views.decorators.http import require_POST
 
+from accounts.errors import Refused
 from accounts.http import SignedInRequest
 from accounts.middleware import open_to_guests
 from annotation import assignment, batches, guidelines, outbox, training, worksheet
 from annotation.access import for_roles
-from annotation.errors import Refused
 from annotation.models import Batch, Member, Role
 from corpora.formats import json_bodies
 

@@ -3,10 +3,10 @@ from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.views.decorators.http import require_POST
 
-from annotation import relabelling
 from annotation.access import for_roles
 from annotation.forms.repair import NewLabelForm, RenameForm
 from annotation.models import Member, Role
+from annotation.revising import relabelling
 from annotation.schemes import editing
 
 

@@ -4,10 +4,10 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_POST
 
 from accounts.access import for_users_who
+from accounts.errors import Refused
 from accounts.http import SignedInRequest, posted
 from annotation import deletion, example, members, projects, schemes
 from annotation.access import EVERYONE, for_roles
-from annotation.errors import Refused
 from annotation.forms.projects import NewProjectForm, SettingsForm
 from annotation.models import Member, Project, Role
 

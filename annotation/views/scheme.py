@@ -3,11 +3,12 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.views.decorators.http import require_POST
 
-from annotation import rescheming, schemes
+from accounts.errors import Refused
+from annotation import schemes
 from annotation.access import for_roles
-from annotation.errors import Refused
 from annotation.forms.projects import SchemeFileField
 from annotation.models import Member, Role
+from annotation.revising import rescheming
 
 
 @for_roles(Role.LEAD)

@@ -2,11 +2,12 @@ from django.core.paginator import Paginator
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, render
 
-from annotation import blind, excerpts, history
+from accounts.errors import Refused
+from annotation import blind
 from annotation.access import EVERYONE, for_roles
-from annotation.errors import Refused
 from annotation.forms.search import SearchForm
 from annotation.models import Member
+from annotation.review import excerpts, history
 
 PAGE_SIZE = 40
 

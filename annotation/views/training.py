@@ -4,11 +4,12 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_POST
 
 from accounts.http import posted
-from annotation import assignment, excerpts, importing, rulings, training, worksheet
+from annotation import assignment, importing, rulings, training, worksheet
 from annotation.access import back, for_roles
 from annotation.forms.study import AnswerForm, TrainingForm
 from annotation.forms.texts import TextsForm
 from annotation.models import Gold, Member, Role, Round
+from annotation.review import excerpts
 
 
 @for_roles(Role.LEAD)

@@ -6,7 +6,7 @@ from django.shortcuts import get_object_or_404
 from annotation import blind
 from annotation.access import for_roles
 from annotation.coreference import checks
-from annotation.marking import chains_fields
+from annotation.marks.marking import chains_fields
 from annotation.models import Member, Role
 from corpora import documents
 

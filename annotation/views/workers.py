@@ -4,12 +4,12 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.views.decorators.http import require_POST
 
+from accounts.errors import Refused
 from accounts.http import public_url
 from annotation import eligibility, guidelines, training
 from annotation.crowd import admission, door, handout, standing, trust
 from annotation.crowd.admission import RESUME_CODE
 from annotation.crowd.standing import Phase
-from annotation.errors import Refused
 from annotation.forms.workers import WorkerIdForm
 from annotation.models import Crowd, Worker
 from annotation.views.warnings import against

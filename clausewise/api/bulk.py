@@ -5,7 +5,7 @@ from typing import Any, TypeVar
 
 from rest_framework import serializers
 
-from annotation.errors import Refused
+from accounts.errors import Refused
 from clausewise.api.errors import EntriesRefused, Problem, problems_in
 from clausewise.api.parsing import Shape
 

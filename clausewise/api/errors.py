@@ -10,7 +10,7 @@ from rest_framework.exceptions import APIException, NotFound, ParseError, Valida
 from rest_framework.response import Response
 from rest_framework.views import exception_handler
 
-from annotation.errors import Refused
+from accounts.errors import Refused
 from clausewise.api.parsing import Shape
 from corpora.formats import BadInput
 

@@ -11,7 +11,7 @@ from datetime import datetime
 from pathlib import Path
 from typing import IO, Any
 
-from annotation.errors import Refused
+from accounts.errors import Refused
 from clausewise.backup import layout
 from clausewise.backup.upgrading import is_unknown
 

@@ -13,7 +13,7 @@ from django.db import DatabaseError, DataError, IntegrityError, connection, mode
 from django.db.migrations.executor import MigrationExecutor
 from django.utils import timezone
 
-from annotation.errors import Refused
+from accounts.errors import Refused
 from clausewise.backup import database, layout, upgrading, writing
 from clausewise.backup.checking import Backup
 from clausewise.backup.upgrading import Tell

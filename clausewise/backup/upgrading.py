@@ -8,7 +8,7 @@ from django.db import connection
 from django.db.migrations.loader import MigrationLoader
 from django.utils import timezone
 
-from annotation.errors import Refused
+from accounts.errors import Refused
 from clausewise.backup import database
 
 Tell = Callable[[str], None]

@@ -4,10 +4,10 @@ import pytest
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
-from agreement import draft_rulings
-from agreement.comparison import Comparison
-from agreement.draft_rulings import Progress
-from annotation.errors import Refused
+from accounts.errors import Refused
+from agreement.adjudication import draft_rulings
+from agreement.adjudication.comparison import Comparison
+from agreement.adjudication.draft_rulings import Progress
 from annotation.models import Gold, Judgment, Ruling
 from annotation.schemes.kinds.chains import entities, value_of
 from corpora.formats import SourceDocument

@@ -2,10 +2,10 @@ import json
 
 import pytest
 
+from accounts.errors import Refused
 from agreement import gold, reports
 from agreement.reports import freezing
 from annotation import model_labels, projects, repeats, rulings
-from annotation.errors import Refused
 from annotation.schemes.kinds.chains import Appositive, value_of
 from corpora.formats import SourceDocument
 from jobs.running import run_pending

@@ -2,10 +2,10 @@ import json
 
 import pytest
 
+from accounts.errors import Refused
 from agreement import reports
 from agreement.models import Tally
 from annotation import batches, model_labels, projects, rulings
-from annotation.errors import Refused
 from jobs.running import run_pending
 from tests.cast import EVENT, GENERIC, NO_SITUATION, STATE, document, features
 

@@ -7,7 +7,7 @@ from xml.etree import ElementTree
 
 import pytest
 
-from agreement import words
+from agreement import telling_words
 from agreement.selections import Selection
 from agreement.study import Study
 from corpora.formats import collect, read
@@ -147,7 +147,9 @@ def check_words(team, disputed):
         for demand in ("compared", "disputed")
     )
     you = next(
-        w for w in words.over_represented(team.project, compared, set(split)) if w.text == "you"
+        w
+        for w in telling_words.over_represented(team.project, compared, set(split))
+        if w.text == "you"
     )
     letters = (
         "".join(c if c.isalpha() else " " for c in text.lower()) for _, _, text, *_ in disputed

@@ -7,9 +7,9 @@ import pytest
 from django.utils import timezone
 from nltk.metrics import AnnotationTask
 
+from accounts.errors import Refused
 from agreement import gold, refreshing, reports
 from annotation import anaphors, changes, exporting, projects
-from annotation.errors import Refused
 from annotation.models import Batch, Gold, Item, Judgment, Member, Passage
 from corpora.formats import SourceDocument
 from jobs.running import run_pending

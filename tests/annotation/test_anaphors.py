@@ -2,9 +2,9 @@ from collections import Counter
 
 import pytest
 
+from accounts.errors import Refused
 from annotation import anaphors, importing, parsing, rulings, training
-from annotation.anaphor_matching import Match, matches, reconsidered
-from annotation.errors import Refused
+from annotation.anaphors.matching import Match, matches, reconsidered
 from annotation.models import Item
 from annotation.repair import typos
 from corpora.formats import BadInput, Reading, SourceDocument, SourceJudgment

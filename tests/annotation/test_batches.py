@@ -3,8 +3,8 @@ from datetime import timedelta
 import pytest
 from django.utils import timezone
 
+from accounts.errors import Refused
 from annotation import assignment, batches, members, pace, projects
-from annotation.errors import Refused
 from annotation.models import Batch, Edit, Judgment, Member
 from tests.cast import EVENT, STATE, document, new_key, save, to_do
 

@@ -8,8 +8,8 @@ from collections import defaultdict
 import conllu
 import pytest
 
+from accounts.errors import Refused
 from annotation import exporting, parsing
-from annotation.errors import Refused
 from annotation.models import Gold, Judgment
 from annotation.schemes.kinds.chains import Appositive, entities, value_of
 from clausewise import archive

@@ -4,10 +4,10 @@ import pytest
 from django.apps import apps
 from django.utils import timezone
 
+from accounts.errors import Refused
 from accounts.models import Invitation, User
 from annotation import assignment, deletion, exporting, members, projects, rulings
 from annotation.crowd import admission
-from annotation.errors import Refused
 from annotation.models import Project
 from corpora.models import Document
 from jobs.running import run_pending

@@ -7,10 +7,10 @@ from datetime import timedelta
 import pytest
 from django.utils import timezone
 
+from accounts.errors import Refused
 from agreement.standalone.judgments import read_judgments
 from agreement.standalone.options import Options
 from annotation import exporting, model_labels
-from annotation.errors import Refused
 from annotation.importing.files import read_files
 from annotation.models import ExportFile, ExportPiece, Gold, Ruling
 from corpora.formats import SourceFile, read

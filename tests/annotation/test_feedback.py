@@ -1,6 +1,7 @@
 import pytest
 
-from annotation import feedback, projects, repeats, rulings
+from annotation import projects, repeats, rulings
+from annotation.review import feedback
 from tests.cast import EVENT, GENERIC, STATE, document
 
 

@@ -3,8 +3,8 @@ from html import unescape
 import pytest
 from django.utils.html import strip_tags
 
+from accounts.errors import Refused
 from annotation import assignment, batches, diffs, guidelines, rulings
-from annotation.errors import Refused
 from annotation.models import Judgment
 from annotation.templatetags.labels import markdown
 from tests.cast import EVENT, STATE, document, new_key, save, to_do

@@ -5,8 +5,8 @@ import random
 import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 
+from accounts.errors import Refused
 from annotation import assignment, exporting, importing, model_labels
-from annotation.errors import Refused
 from annotation.models import Gold, Import, Item, Judgment, Member, Passage, UploadedFile
 from corpora.formats import SourceFile
 from jobs.running import run_pending

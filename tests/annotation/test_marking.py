@@ -1,8 +1,8 @@
 import pytest
 
+from accounts.errors import Refused
 from agreement.queue import Queue
 from annotation import assignment, fingerprints, rulings, schemes, voting
-from annotation.errors import Refused
 from annotation.models import Gold, Judgment, Passage
 from annotation.repair import typos
 from jobs.running import run_pending

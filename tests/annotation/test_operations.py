@@ -1,10 +1,11 @@
 import pytest
 
-from annotation import assignment, history
-from annotation.errors import Refused
+from accounts.errors import Refused
+from annotation import assignment
 from annotation.judgments import Conflict
 from annotation.models import Edit
 from annotation.repair import typos
+from annotation.review import history
 from corpora.formats import SourceDocument
 from tests.cast import Team, save, to_do
 

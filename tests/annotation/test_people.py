@@ -5,9 +5,9 @@ import pytest
 from django.db.models import F
 from django.test import Client
 
+from accounts.errors import Refused
 from accounts.models import Invitation
 from annotation import members
-from annotation.errors import Refused
 from annotation.models import Member
 from tests.cast import PASSWORD, Team, user
 

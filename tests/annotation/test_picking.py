@@ -1,6 +1,7 @@
 import pytest
 
-from annotation import anaphors, assignment, picking, projects, worksheet
+from annotation import anaphors, assignment, projects, worksheet
+from annotation.marks import picking
 from corpora.formats import SourceDocument
 from tests.cast import Team, save, to_do
 from tests.corpora.formats import samples

@@ -1,10 +1,11 @@
 import pytest
 
+from accounts.errors import Refused
 from agreement import reports
-from agreement.comparison import Comparison
-from annotation import outbox, relabelling, rulings, schemes
-from annotation.errors import Refused
+from agreement.adjudication.comparison import Comparison
+from annotation import outbox, rulings, schemes
 from annotation.models import Edit, Gold
+from annotation.revising import relabelling
 from annotation.schemes import editing
 from jobs.running import run_pending
 from tests.cast import EVENT, STATE, document, features, new_key, to_do

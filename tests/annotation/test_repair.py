@@ -1,8 +1,8 @@
 import pytest
 
+from accounts.errors import Refused
 from agreement import reports
 from annotation import assignment, batches, model_labels, projects, repeats, tiebreak, worksheet
-from annotation.errors import Refused
 from annotation.exporting import CONTENTS, Export
 from annotation.models import Batch, Item, Judgment, Member, ProjectDocument
 from annotation.repair import boundaries, proposals, typos

@@ -1,10 +1,11 @@
 import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 
+from accounts.errors import Refused
 from agreement import reports
-from annotation import rescheming, schemes
-from annotation.errors import Refused
+from annotation import schemes
 from annotation.models import Item, Project
+from annotation.revising import rescheming
 from corpora.formats import SourceDocument
 from tests.cast import EVENT, STATE, Team, document
 

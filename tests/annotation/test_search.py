@@ -3,7 +3,7 @@ from django.utils import timezone
 
 from annotation import model_labels, repeats, rulings, tiebreak
 from annotation.models import Item
-from annotation.words import Words
+from annotation.review.words import Words
 from jobs.running import run_pending
 from tests.cast import EVENT, GENERIC, NO_SITUATION, STATE, document, save, to_do
 

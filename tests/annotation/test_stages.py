@@ -1,7 +1,7 @@
 import pytest
 
+from accounts.errors import Refused
 from annotation import anaphors, assignment, blind, projects, rulings, stages
-from annotation.errors import Refused
 from annotation.models import Gold, Item, Member
 from corpora.formats import SourceDocument
 from jobs.running import run_pending

@@ -1,8 +1,8 @@
 import pytest
 
+from accounts.errors import Refused
 from agreement import reports
 from annotation import assignment, importing, outbox, rulings, training
-from annotation.errors import Refused
 from corpora.formats import Reading
 from tests.cast import EVENT, GENERIC, STATE, document, new_key, save, to_do
 from tests.routes import everything_seen_by

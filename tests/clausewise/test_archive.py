@@ -7,7 +7,7 @@ from django.apps import apps
 from django.core.files.uploadedfile import SimpleUploadedFile
 
 from agreement import reports
-from agreement.comparison import Comparison
+from agreement.adjudication.comparison import Comparison
 from agreement.queue import Queue
 from annotation import batches, exporting, model_labels, rulings, tiebreak
 from annotation.models import Edit, Item, Judgment, Project

@@ -7,12 +7,13 @@ import json
 import pytest
 
 from accounts import tokens
-from annotation import anaphors, projects, relabelling, rescheming, stages
-from annotation.errors import Refused
+from accounts.errors import Refused
+from annotation import anaphors, projects, stages
 from annotation.exporting.source import Export
 from annotation.exporting.writing import Options, write
 from annotation.models import Item, Member
 from annotation.repair import boundaries, typos
+from annotation.revising import relabelling, rescheming
 from clausewise import archive
 from corpora.formats import SourceDocument
 from jobs.running import run_pending

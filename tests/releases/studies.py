@@ -4,7 +4,7 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 from django.test import Client
 
 from accounts import tokens
-from agreement.comparison import Comparison
+from agreement.adjudication.comparison import Comparison
 from annotation import anaphors, batches, projects, rulings, schemes, stages
 from annotation.crowd import admission
 from corpora.formats import SourceDocument

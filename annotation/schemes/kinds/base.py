@@ -27,7 +27,7 @@ class Field(ABC):
     voted_by_default: ClassVar[bool] = True
     empty_is_answer: ClassVar[bool] = False
     marks_text: ClassVar[bool] = False
-    piecewise: ClassVar[bool] = False  # edits travel as in `annotation.operations`
+    piecewise: ClassVar[bool] = False  # edits travel as in `annotation.marks.operations`
 
     name: str
     label: str

@@ -6,7 +6,7 @@ from clausewise import archive
 from clausewise.api.operations import ANY_ACCOUNT, AccountCall, Call, operation
 from clausewise.api.parsing import Shape
 from clausewise.api.resources.projects import ProjectShape
-from clausewise.views import archive_response
+from clausewise.views.archives import archive_response
 
 
 class ArchiveShape(Shape):

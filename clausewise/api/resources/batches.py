@@ -9,8 +9,8 @@ from django.shortcuts import get_object_or_404
 from drf_spectacular.utils import extend_schema_field
 from rest_framework import serializers
 
+from accounts.errors import Refused
 from annotation import assignment, batches, judgments
-from annotation.errors import Refused
 from annotation.models import Batch, Item, Judgment, Role, Round
 from annotation.schemes import MAX_LENGTH, Scheme
 from clausewise.api import bulk

@@ -6,8 +6,8 @@ from django.shortcuts import get_object_or_404
 from django.utils.http import content_disposition_header
 from rest_framework import serializers
 
+from accounts.errors import Refused
 from annotation import exporting
-from annotation.errors import Refused
 from annotation.models import ExportFile, Role
 from clausewise.api.operations import Call, operation
 from clausewise.api.paging import PageQuery

@@ -5,10 +5,10 @@ from django.db.models import QuerySet
 from django.shortcuts import get_object_or_404
 from rest_framework import serializers
 
-from agreement.comparison import Comparison
+from accounts.errors import Refused
+from agreement.adjudication.comparison import Comparison
 from annotation import blind, rulings
 from annotation.access import REVIEWERS
-from annotation.errors import Refused
 from annotation.models import Gold
 from annotation.schemes import MAX_LENGTH
 from clausewise.api import bulk

@@ -2,9 +2,10 @@ from django.db.models import QuerySet
 from django.shortcuts import get_object_or_404
 from rest_framework import serializers
 
-from annotation import history, spans
+from annotation import spans
 from annotation.access import EVERYONE
 from annotation.models import Item, Member, Role
+from annotation.review import history
 from clausewise.api.operations import Call, operation
 from clausewise.api.paging import PageQuery
 from clausewise.api.parsing import Shape, an_id, whole_number

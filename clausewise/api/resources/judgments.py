@@ -3,9 +3,9 @@ from typing import Any
 from django.db.models import QuerySet
 from rest_framework import serializers
 
+from accounts.errors import Refused
 from annotation import blind, judgments, model_labels
 from annotation.access import EVERYONE
-from annotation.errors import Refused
 from annotation.models import Item, Judgment, Member, Role, Round
 from annotation.schemes import Values
 from clausewise.api import bulk

@@ -4,9 +4,9 @@ from math import log
 import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 
+from accounts.errors import Refused
 from agreement import reports
 from agreement.ratings import catalogue, frequencies
-from annotation.errors import Refused
 from clausewise import archive
 from corpora.formats import SourceFile
 from tests.cast import Team

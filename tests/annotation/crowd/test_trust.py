@@ -1,8 +1,8 @@
 import pytest
 
+from accounts.errors import Refused
 from annotation import projects, rulings
 from annotation.crowd import admission, handout, questions, trust
-from annotation.errors import Refused
 from annotation.exporting import tables
 from annotation.exporting.source import Export
 from annotation.models import Gold, Judgment, Passage

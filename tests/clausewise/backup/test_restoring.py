@@ -8,8 +8,8 @@ import pytest
 from django.apps import apps
 from django.db import connection
 
+from accounts.errors import Refused
 from annotation import outbox
-from annotation.errors import Refused
 from annotation.models import Judgment, UploadedFile
 from clausewise import archive
 from tests.cast import EVENT, STATE, open_crowd, user

@@ -1,0 +1,53 @@
+"""Coreference chains: the scores of the shared tasks, and alpha with MASI."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from typing import Any
+
+from agreement.figure import Figure
+from agreement.kinds.base import Content, Kind, Raters
+from agreement.kinds.chains import figures, panel, report, tallies
+from agreement.reports.document import Table
+from agreement.study import Annotator, Study
+from annotation.models import Member, ProjectDocument
+from annotation.schemes.kinds import ChainsField
+
+
+class Chains(Kind[ChainsField]):
+    measure = "conll_f1"
+    counted = "mention"
+    template = "agreement/dashboard_chains.html"
+    aside = "agreement/dashboard_chains_aside.html"
+
+    def tally(self, document: ProjectDocument, judged: Mapping[int, Raters]) -> list[Any]:
+        return tallies.of_document(document.project.scheme, self.field, judged)
+
+    def summarize(self, group: str, study: Study) -> Content:
+        return figures.of_field(group, study, self.field)
+
+    def figures(self, group: Content) -> Iterator[Figure]:
+        summary = self.summary(group)
+        if len(summary["pairs"]) != 1 or summary["has_crowd"]:  # or it repeats the one pair's
+            yield from summary["alphas"].values()
+        yield from figures.listed(summary["pairs"])
+
+    def gold_figures(self, group: Content) -> Iterator[Figure]:
+        return figures.listed(self.summary(group)["gold"])
+
+    def compare(
+        self, group: str, study: Study, pairs: Sequence[tuple[Annotator, Annotator]]
+    ) -> Iterator[Figure]:
+        found = figures.of_pairs(group, study, self.field, pairs)
+        return figures.listed(figures.met(found))
+
+    def documents(self, study: Study) -> list[Content]:
+        return figures.documents(study, self.field)
+
+    def tables(self, groups: Sequence[Content]) -> Iterator[Table]:
+        return report.tables(self.field, [(each["name"], self.summary(each)) for each in groups])
+
+    def methods(self, whole: Content, unit: str) -> Iterator[str]:
+        return report.methods(self.summary(whole), unit)
+
+    def panel(self, groups: Sequence[Content], viewer: Member, pair: str) -> Content:
+        summaries = [(each["name"], self.summary(each)) for each in groups]
+        return panel.arrange(self.field, summaries, viewer, pair)

@@ -1,0 +1,57 @@
+"""Picks: alpha on the sentence, and on the tokens of a stretch."""
+
+from collections.abc import Iterator, Mapping, Sequence
+
+from agreement.figure import Figure, figure_from
+from agreement.kinds.base import Content, Kind, Raters
+from agreement.kinds.picks import figures, report
+from agreement.reports.document import Table
+from agreement.study import Annotator, Study
+from agreement.wording import MEASURES, interval
+from annotation.models import Member, ProjectDocument
+from annotation.schemes.kinds import PickField
+
+
+class Picks(Kind[PickField]):
+    measure = "krippendorff_alpha_jaccard"
+    counted = "item"
+    template = "agreement/dashboard_picks.html"
+
+    def tally(
+        self, document: ProjectDocument, judged: Mapping[int, Raters]
+    ) -> list[figures.Picked]:
+        return figures.of_document(document, self.field, judged)
+
+    def summarize(self, group: str, study: Study) -> Content:
+        return figures.of_field(group, study, self.field)
+
+    def figures(self, group: Content) -> list[Figure]:
+        return list(self.summary(group)["figures"])
+
+    def compare(
+        self, group: str, study: Study, pairs: Sequence[tuple[Annotator, Annotator]]
+    ) -> Iterator[Figure]:
+        for one, other in pairs:
+            items = figures.compared(study, self.field, {one.id: 0, other.id: 1})
+            if (result := figures.alpha(items, "jaccard")).n:
+                yield figure_from(group, self.field.name, [one.name, other.name], result)
+
+    def documents(self, study: Study) -> list[Content]:
+        return figures.documents(study, self.field)
+
+    def tables(self, groups: Sequence[Content]) -> Iterator[Table]:
+        return report.tables(self.field, [(each["name"], self.summary(each)) for each in groups])
+
+    def methods(self, whole: Content, unit: str) -> Iterator[str]:
+        return report.methods(self.field, self.summary(whole), unit)
+
+    def panel(self, groups: Sequence[Content], viewer: Member, pair: str) -> Content:
+        tiles = [
+            {
+                "label": f"{self.field.label}, {MEASURES[figure['measure']]}",
+                "value": figure["value"],
+                "note": f"95% interval {interval(figure).rstrip('*')}" * bool(figure["interval"]),
+            }
+            for figure in self.figures(groups[0])[:1]
+        ]
+        return {"tables": [each for each in self.tables(groups) if each.rows], "tiles": tiles}

@@ -1,0 +1,172 @@
+"""Agreement on picks: nominal for a sentence, and with credit for overlap for a stretch of words.
+
+A document's tally lists its items as `Picked`, with raters as in `agreement.tallies`.
+"""
+
+from bisect import bisect_left, bisect_right
+from collections import Counter
+from collections.abc import Hashable, Iterator, Mapping, Sequence
+from dataclasses import replace
+from typing import Any, NamedTuple
+
+from agreement import measures
+from agreement.figure import figure_from
+from agreement.kinds.base import Content, Raters
+from agreement.measures import Agreement, Continuum, Ratings
+from agreement.study import Study
+from agreement.tallies import GOLD
+from annotation.marks import picking
+from annotation.models import Item, ProjectDocument
+from annotation.schemes import NONE
+from annotation.schemes.kinds.pick import SENTENCES, PickField
+from corpora import segmenter
+
+DISTANCES = ("jaccard", "dice")
+Label = frozenset[Hashable]
+
+
+class Picked(NamedTuple):
+    """An answer is a sentence's position, a range of tokens, or "none"."""
+
+    begin: int  # of the stretch whose tokens are counted
+    tokens: int
+    answers: dict[str, Any]
+    winner: str | None  # the type of the gold
+
+
+class Compared(NamedTuple):
+    document: int
+    picked: Picked
+    answers: list[Any]
+
+    def labels(self) -> list[Label]:
+        return [self._label(answer) for answer in self.answers]
+
+    def _label(self, answer: Any) -> Label:
+        if isinstance(answer, str):
+            return frozenset() if answer == NONE else frozenset([answer])
+        return frozenset((self.document, self.picked.begin, token) for token in range(*answer))
+
+
+def of_document(
+    document: ProjectDocument, field: PickField, judged: Mapping[int, Raters]
+) -> list[Picked]:
+    scheme, offers, found = document.project.scheme, picking.Offers(document), []
+    for item in document.items.current().order_by("number", "stage"):
+        everyone = [pair for layer in judged.get(item.pk, ()) for pair in layer.items()]
+        picks = {
+            rater: values[field.name]
+            for rater, values in everyone
+            if values.get(field.name) and not scheme.marks_problem(values)
+        }
+        if picks:
+            found.append(_picked(item, field, picks, offers))
+    return found
+
+
+def of_field(group: str, study: Study, field: PickField) -> Content:
+    items = compared(study, field, study.people)
+    raters = {int(rater) for item in items for rater in item.picked.answers}
+    names = study.names_of(raters)
+    if field.among == SENTENCES:
+        results = [measures.krippendorff_alpha(_ratings(items))]
+    else:
+        results = [*(alpha(items, name) for name in DISTANCES), _unitizing(items)]
+    winners = Counter(picked.winner for _, picked in _tallied(study, field))
+    answers = [answer for item in items for answer in item.answers]
+    return {
+        "figures": [figure_from(group, field.name, names, each) for each in results if answers],
+        "answers": len(answers),
+        "none": answers.count(NONE),
+        "winners": sorted(
+            ([kind, count] for kind, count in winners.items() if kind is not None),
+            key=lambda row: (-row[1], row[0]),
+        ),
+    }
+
+
+def compared(study: Study, field: PickField, raters: Mapping[int, int]) -> list[Compared]:
+    """The items that any of the raters answered. `raters` gives each its place in the order."""
+    found = []
+    for document, picked in _tallied(study, field):
+        own = sorted((raters[int(r)], r) for r in picked.answers if int(r) in raters)
+        if own:
+            found.append(Compared(document, picked, [picked.answers[r] for _, r in own]))
+    return found
+
+
+def alpha(items: Sequence[Compared], distance: str) -> Agreement:
+    result = measures.krippendorff_alpha(_ratings(items), distance)
+    return replace(result, measure=f"krippendorff_alpha_{distance}")
+
+
+def documents(study: Study, field: PickField) -> list[Content]:
+    """Documents by the share of pairs of answers that are the same, lowest first."""
+    items, agreed = Counter[int](), dict[int, float]()
+    for item in compared(study, field, study.people):
+        if (size := len(item.answers)) > 1:
+            same = sum(count * (count - 1) for count in Counter(item.labels()).values())
+            items[item.document] += 1
+            agreed[item.document] = agreed.get(item.document, 0) + same / (size * (size - 1))
+    rows: list[Content] = [
+        {"id": each.id, "name": each.name, "n": items[at], "observed": agreed[at] / items[at]}
+        for at, each in enumerate(study.documents)
+        if items[at]
+    ]
+    return sorted(rows, key=lambda row: row["observed"])
+
+
+def _picked(
+    item: Item, field: PickField, picks: Mapping[int, Any], offers: picking.Offers
+) -> Picked:
+    begin, end = offers.markable(item, field) or (0, 0)
+    tokens: Sequence[tuple[int, int]] = [*segmenter.tokens(offers.text[begin:end])] or [(0, 0)]
+    begins, ends = ([begin + token[side] for token in tokens] for side in (0, 1))
+
+    def answer(pick: Any) -> Any:
+        if pick == NONE:
+            return NONE
+        if field.among == SENTENCES:
+            return pick["type"] or field.vote_key(pick)
+        # A stretch that cuts a word gets the words that it touches.
+        first = min(bisect_right(ends, pick["begin"]), len(tokens) - 1)
+        return first, max(bisect_left(begins, pick["end"]), first + 1)
+
+    gold = picks.get(GOLD)
+    answers = {str(rater): answer(pick) for rater, pick in picks.items()}
+    return Picked(begin, len(tokens), answers, gold["type"] if isinstance(gold, dict) else gold)
+
+
+def _tallied(study: Study, field: PickField) -> Iterator[tuple[int, Picked]]:
+    for at, document in enumerate(study.documents):
+        yield from ((at, Picked(*row)) for row in document.marked(field))
+
+
+def _ratings(items: Sequence[Compared]) -> Ratings:
+    """Alpha does not ask who gave a label, so the k-th answer stands in column k."""
+    width = max([2, *(len(item.answers) for item in items)])
+    codes: dict[Label, int] = {}
+    rows = [
+        [codes.setdefault(label, len(codes)) for label in item.labels()]
+        + [measures.MISSING] * (width - len(item.answers))
+        for item in items
+    ]
+    if not rows:
+        return Ratings([[measures.MISSING] * width], [frozenset()])
+    return Ratings(rows, codes, documents=[item.document for item in items])
+
+
+def _unitizing(items: Sequence[Compared]) -> Agreement:
+    """As for spans: end to end, the k-th answer as rater k, and the usual number of answers."""
+    sizes = Counter(len(item.answers) for item in items if len(item.answers) > 1)
+    usual = max(sizes, key=lambda size: (sizes[size], size), default=2)
+    kept = [item for item in items if len(item.answers) >= usual]
+    continuum = Continuum.end_to_end(
+        Continuum(
+            [[] if answer == NONE else [(*answer, "")] for answer in item.answers[:usual]],
+            item.picked.tokens,
+        )
+        for item in kept
+    )
+    result = measures.unitizing_alpha_2004(continuum)
+    return Agreement(result.measure, len(kept), result.value, reason=result.reason)

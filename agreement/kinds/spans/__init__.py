@@ -1,0 +1,57 @@
+"""Spans: exact matches, kappa on their labels, and unitizing alpha."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from typing import Any
+
+from agreement.figure import Figure
+from agreement.kinds.base import Content, Kind, Raters
+from agreement.kinds.spans import figures, report, tallies
+from agreement.reports.document import Table
+from agreement.study import Annotator, Study
+from annotation.models import ProjectDocument
+from annotation.schemes.kinds import SpansField
+
+
+class Spans(Kind[SpansField]):
+    measure = "span_f1"
+    counted = "span"
+    template = "agreement/dashboard_spans.html"
+
+    def tally(self, document: ProjectDocument, judged: Mapping[int, Raters]) -> list[Any]:
+        by_rater = {
+            item: each.people | each.second_passes | (each.models and each.models | each.gold)
+            for item, each in judged.items()
+        }
+        return tallies.of_document(document, self.field, by_rater)
+
+    def summarize(self, group: str, study: Study) -> Content:
+        return figures.of_field(group, study, self.field)
+
+    def figures(self, group: Content) -> list[Figure]:
+        return list(self.summary(group)["figures"])
+
+    def compare(
+        self, group: str, study: Study, pairs: Sequence[tuple[Annotator, Annotator]]
+    ) -> list[Figure]:
+        items = figures.items_of(study, self.field)
+        found = (figures.of_pair(group, self.field, items, *pair) for pair in pairs)
+        return [each["f1"] for each in found if each["items"]]
+
+    def documents(self, study: Study) -> list[Content]:
+        return figures.documents(study, self.field)
+
+    def tables(self, groups: Sequence[Content]) -> Iterator[Table]:
+        return report.tables(self.field, [(each["name"], self.summary(each)) for each in groups])
+
+    def methods(self, whole: Content, unit: str) -> Iterator[str]:
+        if self.summary(whole)["pairs"] or not whole["workers"]:
+            yield (
+                "Two spans match if both their ends do. For each pair we report the share of each "
+                "annotator’s spans that the other matched, span F1, and for labelled spans "
+                "Cohen’s κ (Cohen, 1960) over the matches alone."
+            )
+        yield (
+            "Unitizing α (Krippendorff, 2004) runs over tokens, after merging one annotator’s "
+            f"overlapping spans of a label; the {unit}s with the usual number of "
+            "judgments are laid end to end, and the k-th judgment of each is rater k."
+        )

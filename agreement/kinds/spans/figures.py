@@ -1,0 +1,173 @@
+"""Agreement on spans: how many match, kappa on those that do, and unitizing alpha over all."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from itertools import combinations
+from typing import Any, NamedTuple
+
+from agreement import measures
+from agreement.figure import Figure, figure_from
+from agreement.kinds.spans.tallies import Mark
+from agreement.measures import Agreement, Continuum, Ratings
+from agreement.study import Annotator, Study
+from annotation.schemes.kinds import FlagField, SpansField
+
+Content = dict[str, Any]
+Places = dict[tuple[int, int], Mark]
+
+
+class Marked(NamedTuple):
+    """One item: its document's position in the study, its length in tokens, and who marked what."""
+
+    document: int
+    tokens: int
+    raters: dict[int, list[Mark]]
+
+
+def items_of(study: Study, field: SpansField) -> list[Marked]:
+    return [
+        Marked(index, tokens, {int(r): [*map(Mark._make, marks)] for r, marks in raters.items()})
+        for index, document in enumerate(study.documents)
+        for tokens, raters in document.marked(field)
+    ]
+
+
+def of_field(group: str, study: Study, field: SpansField) -> Content:
+    items = items_of(study, field)
+    pairs = [of_pair(group, field, items, *pair) for pair in combinations(study.team, 2)]
+    unitizing = _unitizing(group, field, items, study)
+    figures = [unitizing, *(figure for pair in pairs for figure in pair["figures"])]
+    return {"pairs": pairs, "unitizing": unitizing, "figures": figures}
+
+
+def of_pair(
+    group: str, field: SpansField, items: Sequence[Marked], one: Annotator, other: Annotator
+) -> Content:
+    """Friedrich et al. (2015, §3): the share of exact matches, then kappa over just those."""
+    both = [
+        (item.document, _places(item.raters[one.id]), _places(item.raters[other.id]))
+        for item in items
+        if one.id in item.raters and other.id in item.raters
+    ]
+    marked = [sum(len(row[1]) for row in both), sum(len(row[2]) for row in both)]
+    matches = [(at, own[key], their[key]) for at, own, their in both for key in own if key in their]
+    names, matched = [one.name, other.name], len(matches)
+    f1 = _share(group, field, "span_f1", names, 2 * matched, sum(marked), bool(both))
+    shares = [
+        _share(group, field, "span_match", order, matched, total, bool(both))
+        for order, total in zip([names, names[::-1]], marked, strict=True)
+    ]
+    kappas = list(_kappas(group, field, names, matches))
+    return {
+        "names": names,
+        "items": len(both),
+        "marked": marked,
+        "matched": matched,
+        "f1": f1,
+        "kappas": kappas,
+        "figures": [f1, *shares, *(each["figure"] for each in kappas)],
+    }
+
+
+def documents(study: Study, field: SpansField) -> list[Content]:
+    """Documents by span F1 over all pairs of annotators, lowest first."""
+    people = study.people
+    items, matched, marked = Counter[int](), Counter[int](), Counter[int]()
+    for item in items_of(study, field):
+        places = [_places(marks) for rater, marks in item.raters.items() if rater in people]
+        items[item.document] += len(places) > 1
+        for own, their in combinations(places, 2):
+            matched[item.document] += 2 * len(own.keys() & their.keys())
+            marked[item.document] += len(own) + len(their)
+    rows = [
+        {"id": each.id, "name": each.name, "n": items[at]}
+        | {"observed": matched[at] / marked[at] if marked[at] else 1.0}
+        for at, each in enumerate(study.documents)
+        if items[at]
+    ]
+    return sorted(rows, key=lambda row: row["observed"])
+
+
+def _places(marks: Sequence[Mark]) -> Places:
+    """A stretch that someone marked twice counts once, by its first mark."""
+    return {(mark.begin, mark.end): mark for mark in reversed(marks)}
+
+
+def _share(
+    group: str, field: SpansField, measure: str, names: list[str], part: int, whole: int, met: bool
+) -> Figure:
+    figure = figure_from(group, field.name, names, Agreement(measure, whole))
+    if whole:
+        figure["value"] = part / whole
+    else:
+        figure["reason"] = "no_units" if met else "no_pairable_items"
+    return figure
+
+
+def _kappas(
+    group: str, field: SpansField, names: list[str], matches: Sequence[tuple[int, Mark, Mark]]
+) -> Iterator[Content]:
+    """On all matches, and on those to which both annotators gave a flag, such as "subject"."""
+    if field.classifier is None:
+        return
+    for flag in [None, *(each for each in field.attributes if isinstance(each, FlagField))]:
+        kept = [
+            (at, own.label, their.label)
+            for at, own, their in matches
+            if own.label
+            and their.label
+            and (not flag or flag.name in set(own.flags) & set(their.flags))
+        ]
+        categories = field.classifier.categories()
+        categories += sorted({label for row in kept for label in row[1:]} - set(categories))
+        result, table = Agreement.without_items("cohen_kappa"), []
+        if kept:
+            ratings = Ratings.from_labels(
+                [row[1:] for row in kept], categories, [row[0] for row in kept]
+            )
+            result, table = measures.cohen_kappa(ratings), ratings.table().tolist()
+        name = ".".join([field.name, field.classifier.name, *([flag.name] if flag else [])])
+        yield {
+            "only": flag.label if flag else "",
+            "figure": figure_from(group, name, names, result),
+            "categories": categories,
+            "table": table,
+        }
+
+
+def _unitizing(group: str, field: SpansField, items: Sequence[Marked], study: Study) -> Figure:
+    """Items lie end to end, and the k-th judgment of each is rater k.
+
+    That takes equally many judgments on each, so items with fewer than usual are left out.
+    """
+    people = study.people
+    judged = [
+        (
+            item,
+            [
+                item.raters[r]
+                for r in sorted(filter(people.__contains__, item.raters), key=people.__getitem__)
+            ],
+        )
+        for item in items
+    ]
+    sizes = Counter(len(raters) for _, raters in judged if len(raters) > 1)
+    usual = max(sizes, key=lambda size: (sizes[size], size), default=2)
+    # Where spans are opinions and not voted on, what matters is where they lie, not their label.
+    continuum = Continuum.end_to_end(
+        Continuum(
+            [
+                [(m.first_token, m.token_end, m.label * field.voted) for m in marks]
+                for marks in raters[:usual]
+            ],
+            item.tokens,
+        )
+        for item, raters in judged
+        if len(raters) >= usual
+    )
+    result = measures.unitizing_alpha_2004(continuum.merged())
+    figure = figure_from(
+        group, field.name, study.names, Agreement(result.measure, result.n, result.value)
+    )
+    figure["reason"] = result.reason
+    return figure

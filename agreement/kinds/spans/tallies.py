@@ -1,0 +1,56 @@
+"""The form in which a document's spans are kept in its tally.
+
+Unitizing alpha cannot be summed over documents, so the spans themselves are kept. Each judged item
+is `[tokens, {rater: [mark, ...]}]`, with raters as in `agreement.tallies`.
+"""
+
+from bisect import bisect_left, bisect_right
+from collections.abc import Iterable, Mapping
+from typing import Any, NamedTuple
+
+from annotation.marks import marking
+from annotation.models import ProjectDocument
+from annotation.schemes import Values
+from annotation.schemes.kinds import FlagField, SpansField
+
+
+class Mark(NamedTuple):
+    begin: int
+    end: int
+    first_token: int
+    token_end: int
+    label: str
+    flags: list[str]
+
+
+def of_document(
+    document: ProjectDocument, field: SpansField, judged: Mapping[int, Mapping[int, Values]]
+) -> list[Any]:
+    """`judged` has each item's values by rater. Who marked a problem is left out of that item."""
+    scheme, text = document.project.scheme, document.version.text
+    found = []
+    for item in document.items.current().order_by("number"):
+        raters = {r: v for r, v in judged.get(item.pk, {}).items() if not scheme.marks_problem(v)}
+        if raters and (words := marking.words_of(item, text)):
+            marks = {
+                rater: list(_marks(field, values[field.name], words))
+                for rater, values in raters.items()
+                if field.name in values
+            }
+            found.append([len(words), marks])
+    return found
+
+
+def _marks(
+    field: SpansField, spans: Iterable[Values], words: list[dict[str, Any]]
+) -> Iterable[Mark]:
+    begins, ends = [word["begin"] for word in words], [word["end"] for word in words]
+    flags = [each.name for each in field.attributes if isinstance(each, FlagField)]
+    for span in spans:
+        # An imported span may cut a word, or hold only white space. It gets the words it touches.
+        first = min(bisect_right(ends, span["begin"]), len(words) - 1)
+        last = max(bisect_left(begins, span["end"]), first + 1)
+        label = (field.classifier and field.classifier.category(span)) or ""
+        yield Mark(
+            span["begin"], span["end"], first, last, label, [f for f in flags if span.get(f)]
+        )

@@ -1,0 +1,1 @@
+"""Values that mark the text: spans, chains and picks. They are checked against its words here."""

@@ -1,0 +1,1 @@
+"""Read labelled items back: in context, by search, as feedback and as history."""

@@ -1,0 +1,113 @@
+"""Everything that has happened to an item, as far as the reader may know."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from datetime import datetime
+
+from django.db.models import Exists, OuterRef, QuerySet
+
+from annotation import blind
+from annotation.judgments import IMPORTED
+from annotation.marks import operations
+from annotation.models import Edit, Item, Judgment, Member
+from annotation.review import excerpts
+from annotation.schemes import Scheme, Values
+
+REACH = 200
+
+
+@dataclass(frozen=True)
+class Trail:
+    """A judgment and its states, oldest first. An imported state has no time of its own."""
+
+    judgment: Judgment
+    states: list[Edit]
+
+
+@dataclass(frozen=True)
+class Decision:
+    at: datetime
+    what: str
+    values: Values
+    reason: str = ""
+
+
+@dataclass(frozen=True)
+class Chapter:
+    """What happened while the item had one set of boundaries."""
+
+    excerpt: excerpts.Excerpt
+    trails: list[Trail]
+    decisions: list[Decision]
+
+
+def readable_by(reader: Member) -> QuerySet[Item]:
+    judged = blind.judgments_for(reader).filter(item=OuterRef("pk"))
+    own = Item.objects.of(reader.project).filter(Exists(judged))
+    return blind.items_for(reader) | own if reader.reviews else own
+
+
+def of(item: Item, reader: Member) -> list[Chapter]:
+    """The item, then the retired ones that it was made from, the latest first."""
+    owed = blind.owed_items(reader)
+    # Labels on a retired item would give away those on anything that was made from it.
+    earlier = [
+        each
+        for each in _related(item, "successors")
+        if not owed.filter(pk__in=[heir.pk for heir in _heirs(each)]).exists()
+    ]
+    sees_rulings = blind.items_for(reader).filter(pk=item.pk).exists()
+    return [
+        Chapter(
+            excerpts.listed(each, reach=REACH),
+            _trails(each, reader),
+            sorted(_decisions(each), key=lambda decision: decision.at) if sees_rulings else [],
+        )
+        for each in [item, *earlier]
+    ]
+
+
+def _heirs(item: Item) -> list[Item]:
+    return [heir for heir in _related(item, "predecessors") if heir.retired_at is None]
+
+
+def _related(item: Item, link: str) -> list[Item]:
+    """The items whose `link` leads to this one, in any number of steps."""
+    found: set[Item] = set()
+    step = {item}
+    while step := set(Item.objects.filter(**{f"{link}__in": step})) - found:
+        found |= step
+    return sorted(found, key=lambda each: each.pk, reverse=True)
+
+
+def _trails(item: Item, reader: Member) -> list[Trail]:
+    judgments = blind.judgments_for(reader).filter(item=item).order_by("round", "member__name")
+    trails = (
+        Trail(judgment, _states(judgment, reader.project.scheme) or _as_imported(judgment))
+        for judgment in judgments.select_related("member", "round")
+    )
+    return [trail for trail in trails if trail.states]
+
+
+def _states(judgment: Judgment, scheme: Scheme) -> list[Edit]:
+    """The edits, each with the whole values that it led to."""
+    edits = list(judgment.edits.order_by("revision"))
+    values: Values = {}
+    for edit in edits:
+        values = edit.values = operations.applied(scheme, values, edit.values, edit.removed)
+    return edits
+
+
+def _as_imported(judgment: Judgment) -> list[Edit]:
+    state = {"values": judgment.values, "comment": judgment.comment, "flagged": judgment.flagged}
+    return [Edit(key=IMPORTED, **state)] if judgment.values else []
+
+
+def _decisions(item: Item) -> Iterator[Decision]:
+    for ruling in item.rulings.select_related("author"):
+        name = ruling.author.name
+        what = f"{name} kept both readings" if ruling.readings else f"{name} ruled"
+        yield Decision(ruling.made_at, what, ruling.values, ruling.reason)
+        if ruling.undone_at:
+            by = f" by {ruling.undone_by.name}" if ruling.undone_by else ""
+            yield Decision(ruling.undone_at, f"{name}’s ruling was undone{by}", ruling.values)

@@ -1,0 +1,150 @@
+"""Find items by their words and labels, among those that the reader may see."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cache, cached_property
+from itertools import product
+from typing import NamedTuple
+
+from django.db.models import Exists, OuterRef, Q, QuerySet, TextChoices
+
+from annotation import blind, spans, voting
+from annotation.models import Item, Judgment, Member, Round
+from annotation.review.words import Words
+from annotation.schemes import Field, Scheme, Values
+from annotation.stored import StoredValues
+from corpora.models import Document
+
+
+class Agreement(TextChoices):
+    DISPUTED = "disputed"
+    UNANIMOUS = "unanimous"
+
+
+class Label(NamedTuple):
+    """A category, given by this member or else by anyone."""
+
+    member: Member | None
+    category: str
+
+
+@dataclass(frozen=True)
+class Search:
+    """All conditions must hold, and each of the `labels` must come from a different judgment."""
+
+    reader: Member
+    words: str = ""
+    field: Field | None = None
+    labels: Sequence[Label] = ()
+    agreement: str = ""
+    annotator: Member | None = None
+    genre: str = ""
+    document: int | None = None
+    stage: int | None = None
+    flagged: bool = False
+    oddity: str = ""
+
+    @cached_property
+    def scheme(self) -> Scheme:
+        return self.reader.project.scheme
+
+    def item_ids(self) -> list[int]:
+        """In the order of the texts."""
+        items = self._candidates().order_by("document", "number", "stage")
+        found = self._with_words(items) if self.words else list(items.values_list("pk", flat=True))
+        if found and (self.labels or self.agreement):
+            fitting = self._with_labels(items)
+            return [pk for pk in found if pk in fitting]
+        return found
+
+    def _candidates(self) -> QuerySet[Item]:
+        reader = self.reader
+        items = blind.items_for(reader) if reader.reviews else Item.objects.of(reader.project)
+        if self.genre:
+            items = items.filter(document__metadata__genre=self.genre)
+        if self.document:
+            items = items.filter(document=self.document)
+        if self.stage is not None:
+            items = items.filter(stage=self.stage)
+        marks = Q(member=self.annotator) if self.annotator else Q()
+        if self.flagged:
+            marks &= Q(flagged=True)
+        if self.oddity:
+            marks &= Q(oddity=self.oddity)
+        if marks or not reader.reviews:
+            marked = blind.judgments_for(reader).submitted().filter(marks, item=OuterRef("pk"))
+            items = items.filter(Exists(marked))
+        return items
+
+    def _with_words(self, items: QuerySet[Item]) -> list[int]:
+        words = Words(self.words)
+        versions = Document.objects.filter(pins__project=self.reader.project_id)
+        rows = versions.values_list("pk", "text").iterator(chunk_size=50)
+        texts = {pk: text for pk, text in rows if words.may_be_in(text)}
+        places = items.filter(document__version__in=texts).values_list(
+            "pk", "document__version", "begin", "end", f"metadata__{spans.PARTS}"
+        )
+        return [
+            pk
+            for pk, version, begin, end, parts in places
+            if words.are_in(spans.words(texts[version], parts or [(begin, end)]))
+        ]
+
+    def _with_labels(self, items: QuerySet[Item]) -> set[int]:
+        judgments = self._compared()
+        if self.genre or self.document:
+            judgments = judgments.filter(item__in=items.values("pk"))
+        judged = defaultdict(list)
+        for item, member, text in judgments.values_list("item", "member", StoredValues.AS_TEXT):
+            judged[item].append((member, text))
+        parsed: StoredValues[Values] = StoredValues(dict)
+
+        @cache  # a corpus repeats the same few combinations
+        def fits(given: tuple[tuple[int, str], ...]) -> bool:
+            return self._fits([(member, parsed(text)) for member, text in given])
+
+        return {item for item, given in judged.items() if fits(tuple(given))}
+
+    def _compared(self) -> QuerySet[Judgment]:
+        """What the dashboard counts, and the votes of an annotator who is asked for by name."""
+        visible = blind.judgments_for(self.reader).submitted()
+        if not self.reader.reviews:
+            return visible
+        named = [label.member for label in self.labels if label.member]
+        counted = Q(round__kind=Round.Kind.MAIN)
+        if self.annotator:
+            counted |= Q(round__kind=Round.Kind.TIE_BREAK, member=self.annotator)
+        if len(named) == len(self.labels) and not self.agreement:
+            return visible.filter(counted, member__in=named)
+        return visible.filter(counted, Q(member__kind=Member.Kind.PERSON) | Q(member__in=named))
+
+    def _fits(self, judgments: list[tuple[int, Values]]) -> bool:
+        given = [(member, self._category(values)) for member, values in judgments]
+        options = [
+            [
+                index
+                for index, (member, category) in enumerate(given)
+                if category == label.category and (not label.member or label.member.pk == member)
+            ]
+            for label in self.labels
+        ]
+        has_labels = any(len(set(choice)) == len(choice) for choice in product(*options))
+        return has_labels and self.agreement in ("", self._agreement([v for _, v in judgments]))
+
+    def _agreement(self, judgments: list[Values]) -> Agreement | None:
+        if len(judgments) < 2:
+            return None
+        if not self.field and not self.labels:
+            split = voting.split_fields(self.scheme, judgments)
+            return Agreement.DISPUTED if split else Agreement.UNANIMOUS
+        categories = set(map(self._category, judgments))
+        if len(categories - {None}) > 1:
+            return Agreement.DISPUTED
+        return None if None in categories else Agreement.UNANIMOUS
+
+    def _category(self, values: Values) -> str | None:
+        field = self.field or self.scheme.of(values).headline
+        # Whoever marks a segmentation problem was not asked, which is not the same as saying no.
+        unasked = field is not self.scheme.problem and self.scheme.marks_problem(values)
+        return None if unasked else field.category(values)

@@ -1,0 +1,1 @@
+"""Change a scheme in mid-project, and the stored labels with it."""

@@ -1,0 +1,70 @@
+"""The administrator's pages of accounts, and the lead's way to anonymise someone without one."""
+
+from django.contrib import messages
+from django.core.paginator import Paginator
+from django.db.models import Q, QuerySet
+from django.db.models.functions import Lower
+from django.http import HttpRequest, HttpResponse, HttpResponseBase
+from django.shortcuts import get_object_or_404, redirect, render
+from django.views.decorators.http import require_POST
+
+from accounts import activation, passwords
+from accounts.access import for_administrators
+from accounts.errors import Refused
+from accounts.http import SignedInRequest, public_url
+from accounts.models import User
+from annotation.access import back, for_roles
+from annotation.models import Member, Role
+from clausewise import anonymising
+
+ACCOUNTS_PER_PAGE = 50
+
+
+@for_administrators
+def accounts(request: SignedInRequest) -> HttpResponse:
+    sought = request.GET.get("q", "").replace("\0", "").strip()
+    named = Q(username__icontains=sought) | Q(memberships__name__icontains=sought)
+    found = _accounts().filter(pk__in=User.objects.filter(named)).order_by(Lower("username"))
+    page = Paginator(found, ACCOUNTS_PER_PAGE).get_page(request.GET.get("page"))
+    return render(request, "accounts/accounts.html", {"page": page, "sought": sought})
+
+
+@for_administrators
+def account(request: SignedInRequest, pk: int) -> HttpResponse:
+    shown, link = get_object_or_404(_accounts(), pk=pk), ""
+    try:
+        match request.POST.get("action"):
+            case "reset":
+                # Shown in this very response: a redirect would leave it in the stored session.
+                link = public_url(request, passwords.issue_reset_link(shown))
+            case "deactivate":
+                activation.deactivate(shown)
+                return redirect("manage-account", pk)
+            case "activate":
+                activation.activate(shown)
+                return redirect("manage-account", pk)
+            case "anonymise":
+                return _anonymise(request, shown)
+    except Refused as refusal:
+        messages.error(request, str(refusal))
+    return render(request, "accounts/manage.html", {"shown": shown, "link": link})
+
+
+@for_roles(Role.LEAD)
+@require_POST
+def anonymise_member(request: HttpRequest, member: Member, pk: int) -> HttpResponseBase:
+    name = anonymising.anonymise_member(get_object_or_404(member.project.members, pk=pk))
+    messages.success(request, f"The person is anonymised. Their labels stay, as those of {name}.")
+    return back(request)
+
+
+def _anonymise(request: SignedInRequest, user: User) -> HttpResponse:
+    if request.POST.get("username", "").strip() != user.username:
+        raise Refused(f"To anonymise this person, type their user name: {user.username}")
+    anonymising.anonymise_account(user)
+    messages.success(request, "The account is deleted. Its labels stay, under a pseudonym.")
+    return redirect("accounts")
+
+
+def _accounts() -> QuerySet[User]:
+    return User.objects.filter(is_guest=False).prefetch_related("memberships__project")
