@@ -16,28 +16,22 @@ from corpora.models import Document
 from corpora.syntax import parser
 from jobs.models import Job
 from jobs.queue import enqueue, handles, latest
+from jobs.status import JobStatus
 
 JOB = "parse"
 TURN_SECONDS = 10
 
 
 @dataclass(frozen=True)
-class Status:
+class Status(JobStatus):
     unparsed: int
     can_parse: bool
-    job: Job | None
-
-    @property
-    def running(self) -> bool:
-        return self.job is not None and self.job.state in (Job.State.QUEUED, Job.State.RUNNING)
-
-    @property
-    def crashed(self) -> bool:
-        return self.job is not None and self.job.state == Job.State.FAILED
 
 
 def status(project: Project) -> Status:
-    return Status(_unparsed(project).count(), parser.is_installed(), latest(JOB, project.pk))
+    job = latest(JOB, project.pk)
+    is_awaited = job is not None and job.state != Job.State.DONE
+    return Status(job, is_awaited, _unparsed(project).count(), parser.is_installed())
 
 
 def is_due(project: Project) -> bool:

@@ -1,4 +1,4 @@
-"""Say why background work is late, and try a failed job again."""
+"""Say how background work stands and why it is late, and try a failed job again."""
 
 from dataclasses import dataclass
 from datetime import timedelta
@@ -11,6 +11,22 @@ from jobs.models import Job
 from jobs.queue import enqueue
 
 PATIENCE = timedelta(seconds=15)
+
+
+@dataclass(frozen=True)
+class JobStatus:
+    """Some work as a page shows it: its latest job, and whether its result is still to come."""
+
+    job: Job | None
+    is_awaited: bool
+
+    @property
+    def crashed(self) -> bool:
+        return self.job is not None and self.job.state == Job.State.FAILED
+
+    @property
+    def running(self) -> bool:
+        return self.is_awaited and not self.crashed
 
 
 @dataclass(frozen=True)

@@ -14,6 +14,7 @@ from annotation.exporting.writing import Options, write
 from annotation.models import ExportFile, ExportPiece, Member
 from jobs.models import Job
 from jobs.queue import enqueue, handles, latest
+from jobs.status import JobStatus
 
 JOB = "export"
 KEPT_FOR = timedelta(days=7)
@@ -21,21 +22,12 @@ PIECE_BYTES = 1_000_000
 
 
 @dataclass(frozen=True)
-class Status:
+class Status(JobStatus):
     file: ExportFile
-    job: Job | None
-
-    @property
-    def crashed(self) -> bool:
-        return self.job is not None and self.job.state == Job.State.FAILED
-
-    @property
-    def running(self) -> bool:
-        return self.file.state == ExportFile.State.PENDING and not self.crashed
 
 
 def status(file: ExportFile) -> Status:
-    return Status(file, latest(JOB, file.pk))
+    return Status(latest(JOB, file.pk), file.state == ExportFile.State.PENDING, file)
 
 
 def files_of(member: Member) -> QuerySet[ExportFile]:

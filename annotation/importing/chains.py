@@ -7,7 +7,14 @@ from pathlib import PurePosixPath
 
 from annotation.models import Project
 from annotation.schemes.kinds.chains import value_of
-from corpora.formats import Problem, SourceDocument, SourceJudgment, SourceSegment, alignment
+from corpora.formats import (
+    NoAnnotator,
+    Problem,
+    SourceDocument,
+    SourceJudgment,
+    SourceSegment,
+    alignment,
+)
 from corpora.formats.bundle import listing
 from corpora.formats.columns import is_gold
 from corpora.formats.sources import SourceChains
@@ -113,5 +120,5 @@ class ChainFiles:
                 )
                 return folder
         cause = "say whose chains these are (--annotator NAME, or --annotator gold)"
-        self.problems.append(Problem(chains.file, cause))
+        self.problems.append(NoAnnotator(chains.file, cause))
         return ""

@@ -15,25 +15,17 @@ from annotation.importing.joining import is_labelled
 from annotation.importing.options import Options, read_options
 from annotation.importing.planning import Plan
 from annotation.models import Import, Judgment, Project, UploadedFile
-from corpora.formats import BadInput, Problem, Reading, SourceFile
+from corpora.formats import BadInput, NoAnnotator, Problem, Reading, SourceFile
 from jobs.models import Job
 from jobs.queue import enqueue, handles, latest
+from jobs.status import JobStatus
 
 JOB = "import"
 
 
 @dataclass(frozen=True)
-class Status:
+class Status(JobStatus):
     upload: Import
-    job: Job | None
-
-    @property
-    def crashed(self) -> bool:
-        return self.job is not None and self.job.state == Job.State.FAILED
-
-    @property
-    def running(self) -> bool:
-        return self.upload.state == Import.State.PENDING and not self.crashed
 
     @property
     def oddities(self) -> list[tuple[Judgment.Oddity, int]]:
@@ -42,7 +34,7 @@ class Status:
 
 
 def status(upload: Import) -> Status:
-    return Status(upload, latest(JOB, upload.pk))
+    return Status(latest(JOB, upload.pk), upload.state == Import.State.PENDING, upload)
 
 
 def recent(project: Project, *, for_training: bool) -> list[Status]:
@@ -128,9 +120,7 @@ def _read_and_import(upload: Import, job: Job) -> None:
     except BadInput as error:
         upload.summary = {"tables": tables}
         # The preview is where a lead maps columns, or says whose labels these are.
-        lacks_name = not is_confirmed and any(
-            "--annotator" in each.cause for each in error.problems
-        )
+        lacks_name = not is_confirmed and any(isinstance(p, NoAnnotator) for p in error.problems)
         state = Import.State.PREVIEW if tables or lacks_name else Import.State.FAILED
         _stop(upload, state, error.problems)
 

@@ -10,6 +10,7 @@ from corpora.formats.metadata import read_metadata
 from corpora.formats.reading import PartlyRead, open_tables, read
 from corpora.formats.sources import (
     BadInput,
+    NoAnnotator,
     Problem,
     Reading,
     SourceDocument,
@@ -21,6 +22,7 @@ from corpora.formats.sources import (
 __all__ = [
     "BadInput",
     "KnownDocument",
+    "NoAnnotator",
     "PartlyRead",
     "Problem",
     "ReadOptions",

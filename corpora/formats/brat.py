@@ -15,6 +15,7 @@ from corpora.formats.bundle import Bundle
 from corpora.formats.columns import is_gold
 from corpora.formats.sources import (
     BadInput,
+    NoAnnotator,
     Problem,
     SourceDocument,
     SourceFile,
@@ -139,7 +140,7 @@ def _whose(file: SourceFile, bundle: Bundle) -> str:
     if folders and not folders[-1].lower().endswith(".zip"):
         return next(filter(is_gold, folders), folders[-1])
     cause = "no folder says whose spans these are; name the annotator (--annotator NAME)"
-    raise BadInput.at(file.name, cause)
+    raise BadInput([NoAnnotator(file.name, cause)])
 
 
 def _label(segment: SourceSegment, who: str, marks: Marks) -> None:

@@ -13,7 +13,7 @@ from corpora.formats.cells import untrimmed
 from corpora.formats.labels import GOLD
 from corpora.formats.metadata import groupable
 from corpora.formats.sheets import Sheet
-from corpora.formats.sources import BadInput, Problem
+from corpora.formats.sources import BadInput, NoAnnotator, Problem
 from corpora.formats.tables import Row
 
 WHOLE_NUMBER = re.compile(r"([0-9]{1,12})(?:[.,]0+)?")
@@ -79,7 +79,7 @@ class _Reader:
         self._has_names = sheet.layout.has("annotator")
         if "" in self._columns and not (self._unnamed or self._has_names):
             cause = "no column says whose labels these are; name the annotator (--annotator NAME)"
-            raise BadInput.at(sheet.file.name, cause, sheet.table.header_line)
+            raise BadInput([NoAnnotator(sheet.file.name, cause, sheet.table.header_line)])
         self._has_offsets = sheet.layout.has("begin", "end")
         self._holds_documents = bundle.options.unit == "document"
         self._has_numbers = sheet.layout.has("number")

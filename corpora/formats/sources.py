@@ -146,6 +146,10 @@ class Problem:
         return f"{place}: {self.cause}"
 
 
+class NoAnnotator(Problem):
+    """A file does not say whose labels it holds. It can be read once the lead has said so."""
+
+
 class BadInput(Exception):
     """Files cannot be used. Carries all their problems, so that one pass mends them."""
 
