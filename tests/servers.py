@@ -60,7 +60,9 @@ def running(command, **options):
 class PostgreSQL:
     """A new server, where the user `postgres` needs no password. It runs inside `with`."""
 
-    def __init__(self):
+    def __init__(self, *, as_in_production=False):
+        # Autovacuum cannot see a test's uncommitted rows, and would mislead the planner.
+        self._settings = "" if as_in_production else "-c fsync=off -c autovacuum=off"
         found = [*sorted(Path("/usr/lib/postgresql").glob("*/bin/initdb")), shutil.which("initdb")]
         self._initdb = next(filter(None, found), None) or missing("PostgreSQL is not installed")
         # PostgreSQL refuses to run as root.
@@ -83,8 +85,7 @@ class PostgreSQL:
                 self.stop()
 
     def start(self):
-        # Autovacuum cannot see a test's uncommitted rows, and would mislead the planner.
-        options = f"-c fsync=off -c autovacuum=off -p {self.port} -h 127.0.0.1"
+        options = f"{self._settings} -p {self.port} -h 127.0.0.1"
         self._control("-o", f"{options} -k {self._folder.name}", "start")
 
     def stop(self):
