@@ -873,7 +873,9 @@ class Migration(migrations.Migration):
         ),
         migrations.AddIndex(
             model_name="batch",
-            index=models.Index(fields=["member", "state"], name="annotation__member__29e90f_idx"),
+            index=models.Index(
+                fields=["member", "state", "submitted_at", "id"], name="batches_of_a_member"
+            ),
         ),
         migrations.AddConstraint(
             model_name="batch",
@@ -925,6 +927,22 @@ class Migration(migrations.Migration):
             model_name="round",
             constraint=models.UniqueConstraint(
                 fields=("project", "kind"), name="one_round_of_each_kind"
+            ),
+        ),
+        migrations.AddIndex(
+            model_name="passage",
+            index=models.Index(
+                condition=models.Q(("taken__lt", models.F("overlap"))),
+                fields=["round", "taken", "id"],
+                name="free_by_age",
+            ),
+        ),
+        migrations.AddIndex(
+            model_name="passage",
+            index=models.Index(
+                condition=models.Q(("taken__lt", models.F("overlap"))),
+                fields=["round", "-taken", "-stage", "id"],
+                name="free_by_progress",
             ),
         ),
         migrations.AddConstraint(

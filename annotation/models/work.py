@@ -6,6 +6,9 @@ from django.utils import timezone
 from annotation.models.projects import Member, Project
 from annotation.models.texts import Item, ProjectDocument
 
+FREE = models.Q(taken__lt=models.F("overlap"))
+"""Passages that have a place left."""
+
 
 class Round(models.Model):
     class Kind(models.TextChoices):
@@ -56,6 +59,13 @@ class Passage(models.Model):
     objects = PassageQuerySet.as_manager()
 
     class Meta:
+        # Handing out reads the first few entries of these, however many passages there are.
+        indexes = [
+            models.Index(fields=["round", "taken", "id"], condition=FREE, name="free_by_age"),
+            models.Index(
+                fields=["round", "-taken", "-stage", "id"], condition=FREE, name="free_by_progress"
+            ),
+        ]
         constraints = [
             models.CheckConstraint(
                 condition=models.Q(taken__lte=models.F("overlap")), name="passage_is_not_overbooked"
@@ -93,7 +103,7 @@ class Batch(models.Model):
     submission = models.CharField(max_length=40, blank=True)
 
     class Meta:
-        indexes = [models.Index(fields=["member", "state"])]
+        indexes = [models.Index(fields=["member", "state", "submitted_at", "id"], name="batches_of_a_member")]
         constraints = [
             models.UniqueConstraint(fields=["passage", "member"], name="one_batch_per_annotator")
         ]
