@@ -1,19 +1,38 @@
 """Save one edit to a judgment. Its cost does not depend on how much has been labelled."""
 
+import json
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 
-from django.db import transaction
-from django.db.models import F
+from django.db import connection
+from django.utils import timezone
 
 from accounts.errors import Refused
+from annotation import commits
 from annotation.marks import marking, operations
 from annotation.models import Edit, Item, Judgment
 from annotation.schemes import InvalidValue, Scheme, Values, storable
 from annotation.schemes.kinds import ReferenceField
 
 IMPORTED = "imported"
+
+# Written out, because building these two would be most of what a save costs.
+UPDATE_IF_UNTOUCHED = """
+    UPDATE annotation_judgment
+    SET "values" = %(values)s, comment = %(comment)s, flagged = %(flagged)s,
+        guideline_version = %(guideline_version)s, last_edit = %(key)s, revision = revision + 1,
+        seconds = seconds + %(seconds)s, oddity = '', needs_recheck = FALSE
+    WHERE id = %(id)s AND last_edit = %(base)s AND revision = %(revision)s AND submitted_at IS NULL
+"""
+ADD_TO_HISTORY = """
+    INSERT INTO annotation_edit
+        (judgment_id, "key", revision, "values", removed,
+         comment, flagged, guideline_version, made_at)
+    VALUES
+        (%(id)s, %(key)s, %(revision)s + 1, %(added)s, %(removed)s,
+         %(comment)s, %(flagged)s, %(guideline_version)s, %(now)s)
+"""
 
 
 @dataclass(frozen=True)
@@ -45,30 +64,22 @@ def save(judgment: Judgment, scheme: Scheme, change: Change) -> None:
     """Store the change, finished or not. Saving the same change again is harmless."""
     if judgment.last_edit != change.base:
         return _explain_unless_repeated(judgment, scheme, change)
-    values, history = _values_and_history(judgment, scheme, change)
-    state = {
+    values, added, removed = _values_and_history(judgment, scheme, change)
+    row = vars(change) | {
+        "id": judgment.pk,
+        "revision": judgment.revision,
         "comment": storable(change.comment),
-        "flagged": change.flagged,
-        "guideline_version": change.guideline_version,
+        "values": json.dumps(values),
+        "added": json.dumps(added),
+        "removed": json.dumps(removed),
     }
-    untouched = Judgment.objects.filter(
-        pk=judgment.pk, last_edit=change.base, revision=judgment.revision, submitted_at=None
-    )
-    with transaction.atomic():
-        if untouched.update(
-            **state,
-            values=values,
-            last_edit=change.key,
-            revision=judgment.revision + 1,
-            seconds=F("seconds") + change.seconds,
-            oddity="",
-            needs_recheck=False,
-        ):
+    with commits.brief(), connection.cursor() as cursor:
+        cursor.execute(UPDATE_IF_UNTOUCHED, row)
+        if cursor.rowcount:
             if judgment.revision == 0 and judgment.values:
                 _remember_as_imported(judgment)
-            judgment.edits.create(
-                key=change.key, revision=judgment.revision + 1, **state, **history
-            )
+            now = connection.ops.adapt_datetimefield_value(timezone.now())
+            cursor.execute(ADD_TO_HISTORY, row | {"now": now})
             return None
     return _explain_unless_repeated(judgment, scheme, change)
 
@@ -89,11 +100,11 @@ def checked_values(item_id: int, scheme: Scheme, entered: Values) -> Values:
 
 def _values_and_history(
     judgment: Judgment, scheme: Scheme, change: Change
-) -> tuple[Values, dict[str, Values]]:
-    """The judgment's new values, and what its history keeps of the change."""
+) -> tuple[Values, Values, Values]:
+    """The judgment's new values, and the `values` and `removed` that its history keeps."""
     if not change.removed:
         values = checked_values(judgment.item_id, scheme, change.values)
-        return values, {"values": values}
+        return values, values, {}
     with _fitting_the_scheme():
         added, removed = scheme.clean(change.values), scheme.clean(change.removed)
         if not all(scheme.columns[name].piecewise for name in removed):
@@ -106,7 +117,7 @@ def _values_and_history(
         raise Conflict(judgment, scheme) from None
     values = checked_values(judgment.item_id, scheme, whole)
     removed = {name: removed[name] for name in removed.keys() & added.keys() & values.keys()}
-    return values, {"values": values | {name: added[name] for name in removed}, "removed": removed}
+    return values, values | {name: added[name] for name in removed}, removed
 
 
 @contextmanager

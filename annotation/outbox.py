@@ -1,13 +1,13 @@
 """The server's end of the browser's outbox: apply entries in order, and answer for each."""
 
+from contextlib import nullcontext
 from typing import Any
 
 from django import forms
-from django.db.models import F, Q
 
 from accounts.errors import Refused
 from accounts.models import User
-from annotation import batches, judgments, training
+from annotation import batches, commits, judgments, training
 from annotation.crowd import trust
 from annotation.forms import PlainForm
 from annotation.models import Batch, Judgment, Member, Round
@@ -16,15 +16,28 @@ from annotation.schemes import MAX_LENGTH, Scheme, parse, storable
 MAX_ENTRIES = 200
 KEY = r"\A[\w-]{1,40}\Z"
 HELD = {"saved": False, "held": True, "reason": "This project has been deleted."}
+LARGEST_ID = 2**63 - 1
+
+# Written out, because building it would take longer than the rest of a save.
+OWN_JUDGMENT = """
+    SELECT judgment.*, project.scheme_source
+    FROM annotation_judgment judgment
+    JOIN annotation_item item ON item.id = judgment.item_id
+    JOIN annotation_member member ON member.id = judgment.member_id
+    JOIN annotation_project project ON project.id = member.project_id
+    WHERE judgment.batch_id = %s AND judgment.item_id = %s AND item.retired_at IS NULL
+        AND member.user_id = %s AND member.is_annotator AND member.state NOT IN (%s, %s)
+        AND project.is_live
+"""
 
 
 class EntryForm(PlainForm):
     id = forms.RegexField(KEY)
-    batch = forms.IntegerField()
+    batch = forms.IntegerField(min_value=0, max_value=LARGEST_ID)
 
 
 class ItemForm(EntryForm):
-    item = forms.IntegerField()
+    item = forms.IntegerField(min_value=0, max_value=LARGEST_ID)
     base = forms.RegexField(KEY, required=False)
 
 
@@ -41,11 +54,12 @@ class ProjectIsDeleted(Exception):
 def deliver_all(user: User, entries: list[dict[str, Any]]) -> list[dict[str, Any]]:
     """Once an entry is held, so is the rest of its batch, which builds on it."""
     answers, held = [], []
-    for entry in entries[:MAX_ENTRIES]:
-        answer = HELD if entry.get("batch") in held else deliver(user, entry)
-        if answer is HELD:
-            held.append(entry.get("batch"))
-        answers.append(answer)
+    with commits.shared() if len(entries) > 1 else nullcontext():
+        for entry in entries[:MAX_ENTRIES]:
+            answer = HELD if entry.get("batch") in held else deliver(user, entry)
+            if answer is HELD:
+                held.append(entry.get("batch"))
+            answers.append(answer)
     return answers
 
 
@@ -107,33 +121,22 @@ HANDLERS = {"edit": _edit, "answer": _answer, "submit": _submit}
 
 
 def _own_judgment(user: User, batch: int, item: int) -> tuple[Judgment, Scheme]:
-    """One narrow query, because building queries is most of what a save costs."""
-    own = Judgment.objects.filter(
-        _is_annotator(user),
-        member__project__is_live=True,
-        batch=batch,
-        item=item,
-        item__retired_at=None,
-    ).exclude(member__state=Member.State.STOPPED)
-    try:
-        judgment = own.annotate(scheme_source=F("member__project__scheme_source")).get()
-    except Judgment.DoesNotExist:
-        _own_batch(user, batch)
-        if own.exists():  # It was restored between the two queries.
-            raise ProjectIsDeleted from None
-        raise Refused("This item is no longer part of your batch.") from None
-    return judgment, parse(judgment.scheme_source)  # type: ignore[attr-defined]
+    barred = Member.State.REMOVED.value, Member.State.STOPPED.value
+    own = Judgment.objects.raw(OWN_JUDGMENT, [batch, item, user.pk, *barred])
+    for judgment in own.iterator():
+        return judgment, parse(judgment.scheme_source)
+    _own_batch(user, batch)
+    if own:  # Its project was restored between the two queries.
+        raise ProjectIsDeleted
+    raise Refused("This item is no longer part of your batch.")
 
 
 def _own_batch(user: User, pk: int) -> Batch:
-    own = Batch.objects.filter(_is_annotator(user), pk=pk)
+    own = Batch.objects.filter(member__user=user, member__is_annotator=True, pk=pk)
+    own = own.exclude(member__state=Member.State.REMOVED)
     batch = own.select_related("member__project").first()
     if batch is None:
         raise Refused("This batch is not yours to work on.")
     if not batch.member.project.is_live:
         raise ProjectIsDeleted
     return batch
-
-
-def _is_annotator(user: User) -> Q:
-    return Q(member__user=user, member__is_annotator=True) & ~Q(member__state=Member.State.REMOVED)
