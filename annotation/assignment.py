@@ -1,12 +1,12 @@
 """Hand out passages: automatically with balanced pairings, or as a lead has assigned them."""
 
 from collections import Counter, defaultdict
-from collections.abc import Collection
-from dataclasses import dataclass
+from collections.abc import Collection, Iterable
 from datetime import datetime
+from functools import cached_property
 
 from django.db import transaction
-from django.db.models import F, QuerySet, Sum
+from django.db.models import Count, Exists, F, OuterRef, QuerySet, Sum
 
 from accounts.errors import Refused
 from annotation import batches, eligibility
@@ -14,18 +14,54 @@ from annotation.models import Assignment, Batch, Member, Passage, Project, Proje
 
 # Reading on in one document is worth this many passages of imbalance with its other annotator.
 SAME_DOCUMENT_SLACK = 2
+# Pairings are evened out over this many of an annotator's latest batches.
+REMEMBERED_BATCHES = 200
 
 
-@dataclass(frozen=True)
 class Outlook:
-    """How an annotator's work stands."""
+    """How an annotator's work stands. Each figure is looked up when it is first asked for."""
 
-    submitted: int
-    open: int
-    available: int
-    expected: int
-    waiting: bool
-    next_repeat_at: datetime | None
+    def __init__(self, member: Member) -> None:
+        self._member = member
+
+    @cached_property
+    def submitted(self) -> int:
+        return self._member.batches.filter(state=Batch.State.SUBMITTED).count()
+
+    @cached_property
+    def open(self) -> int:
+        return self._member.batches.filter(state=Batch.State.OPEN).count()
+
+    @property
+    def available(self) -> int:
+        return sum(each["passages"] for each in self._free)
+
+    @cached_property
+    def expected(self) -> int:
+        """Their batches in the end, if the places that are left are shared out evenly."""
+        *personal, shared = self._free
+        colleagues = annotators(self._member.project).exclude(user=None).count()
+        share = min(shared["passages"], -(-shared["places"] // max(colleagues, 1)))
+        return self.submitted + self.open + sum(each["passages"] for each in personal) + share
+
+    @cached_property
+    def waiting(self) -> bool:
+        """Whether others hold passages that could yet come to them."""
+        held = Batch.objects.filter(member__project=self._member.project, state=Batch.State.OPEN)
+        return any(offer.filter(pk__in=held.values("passage")).exists() for offer in self._offers)
+
+    @cached_property
+    def next_repeat_at(self) -> datetime | None:
+        return eligibility.next_repeat_at(self._member)
+
+    @cached_property
+    def _offers(self) -> list[QuerySet[Passage]]:
+        return eligibility.offers(self._member)
+
+    @cached_property
+    def _free(self) -> list[dict[str, int]]:
+        totals = {"passages": Count("pk"), "places": Sum(F("overlap") - F("taken"), default=0)}
+        return [eligibility.free(offer).aggregate(**totals) for offer in self._offers]
 
 
 def may_work(member: Member) -> bool:
@@ -43,7 +79,7 @@ def annotators(project: Project) -> QuerySet[Member]:
 def next_batch(member: Member) -> Batch | None:
     """The batch that the member has open, or else a new one, or None if there is no work."""
     while may_work(member):
-        if batch := member.batches.filter(state=Batch.State.OPEN).order_by("pk").first():
+        if batch := open_batch(member):
             return batch
         batches.release_abandoned(member.project)
         choices = (_best(member, eligibility.free(offer)) for offer in eligibility.offers(member))
@@ -55,21 +91,18 @@ def next_batch(member: Member) -> Batch | None:
     return None
 
 
+def open_batch(member: Member) -> Batch | None:
+    # With ORDER BY id LIMIT 1, PostgreSQL may walk through everyone's batches to find it.
+    return min(member.batches.filter(state=Batch.State.OPEN), key=lambda b: b.pk, default=None)
+
+
+def latest_batches(member: Member) -> QuerySet[Batch]:
+    """What the member has submitted, the latest first."""
+    return member.batches.filter(state=Batch.State.SUBMITTED).order_by("-submitted_at", "-pk")
+
+
 def outlook(member: Member) -> Outlook:
-    states = Counter(member.batches.values_list("state", flat=True))
-    *personal, shared = offers = eligibility.offers(member)
-    counts = [eligibility.free(offer).count() for offer in offers]
-    places = eligibility.free(shared).aggregate(n=Sum(F("overlap") - F("taken"), default=0))["n"]
-    colleagues = annotators(member.project).exclude(user=None).count()
-    to_come = sum(counts[: len(personal)]) + min(counts[-1], -(-places // max(colleagues, 1)))
-    return Outlook(
-        submitted=states[Batch.State.SUBMITTED],
-        open=states[Batch.State.OPEN],
-        available=sum(counts),
-        expected=states[Batch.State.SUBMITTED] + states[Batch.State.OPEN] + to_come,
-        waiting=any(offer.filter(batches__state=Batch.State.OPEN).exists() for offer in offers),
-        next_repeat_at=eligibility.next_repeat_at(member),
-    )
+    return Outlook(member)
 
 
 @transaction.atomic
@@ -104,12 +137,13 @@ def reassign(batch: Batch, successor: Member | None) -> None:
 
 def _best(member: Member, free: QuerySet[Passage]) -> Passage | None:
     """Prefer own drafts; then even pairings, the document just read, and joining someone."""
-    if with_drafts := free.filter(batches__member=member).order_by("pk").first():
-        return with_drafts
-    last = member.batches.order_by("pk").values_list("passage__document", flat=True).last()
-    fresh = free.filter(taken=0).order_by("pk")
-    begun = list(free.filter(taken__gt=0).order_by("pk")[:30])
-    candidates = [*begun, *free.filter(document=last or 0).order_by("pk")[:2], *fresh[:1]]
+    released = member.batches.filter(state=Batch.State.RELEASED)
+    if with_drafts := _among(free, released.values_list("passage", flat=True)):
+        return with_drafts[0]
+    last = latest_batches(member).values_list("passage__document", flat=True).first()
+    following = _among(free, Passage.objects.filter(document=last).values_list("pk", flat=True))
+    begun = list(free.filter(taken__gt=0).order_by(*eligibility.FULLEST_FIRST)[:30])
+    candidates = [*begun, *following, *free.filter(taken=0).order_by("pk")[:1]]
     if not candidates:
         return None
     excess = _excess_pairings(member, candidates, backlog=len(begun))
@@ -122,19 +156,26 @@ def _best(member: Member, free: QuerySet[Passage]) -> Passage | None:
     return min(candidates, key=rank)
 
 
+def _among(passages: QuerySet[Passage], ids: Iterable[int]) -> list[Passage]:
+    """The first two. Given the few ids, no planner is tempted to go through the whole round."""
+    return list(passages.filter(pk__in=list(ids)).order_by("pk")[:2])
+
+
 def _excess_pairings(member: Member, passages: list[Passage], backlog: int) -> dict[int, int]:
     """For each passage: how much more the member has shared with its annotators than with some."""
-    holding = Batch.objects.filter(
-        member__in=annotators(member.project), passage__overlap__lt=Passage.UNLIMITED
-    ).exclude(state=Batch.State.RELEASED)
-    others = holding.exclude(member=member)
-    colleagues = set(others.values_list("member", flat=True).distinct())
+    holding = Batch.objects.filter(passage__overlap__lt=Passage.UNLIMITED).exclude(
+        state=Batch.State.RELEASED
+    )
+    at_work = annotators(member.project).filter(Exists(holding.filter(member=OuterRef("pk"))))
+    colleagues = set(at_work.values_list("pk", flat=True)) - {member.pk}
     excess: dict[int, int] = defaultdict(int)
     # A pile of half-done passages means that someone is away; waiting for them would hide kappa.
     if backlog <= 2 * len(colleagues):
-        together = others.filter(passage__in=holding.filter(member=member).values("passage"))
-        shared = Counter(together.values_list("member", flat=True))
+        own = latest_batches(member).values("passage")[:REMEMBERED_BATCHES]
+        shared = Counter(holding.filter(passage__in=own).values_list("member", flat=True))
         least = min((shared[colleague] for colleague in colleagues), default=0)
-        for passage, holder in others.filter(passage__in=passages).values_list("passage", "member"):
-            excess[passage] += shared[holder] - least
+        holders = holding.filter(passage__in=passages).values_list("passage", "member")
+        for passage, holder in holders:
+            if holder in colleagues:
+                excess[passage] += shared[holder] - least
     return excess

@@ -15,14 +15,20 @@ from annotation.models.work import JudgmentQuerySet
 UNFINISHED = Q(taken__lt=F("overlap")) | Q(batches__state=Batch.State.OPEN)
 
 
-def owed_items(member: Member) -> QuerySet[Item]:
-    """Items that the member has been handed and not submitted, or may yet be handed."""
+def owed_items(member: Member, document: int | None = None) -> QuerySet[Item]:
+    """Items that the member has been handed and not submitted, or may yet be handed.
+
+    Given a document's id, the answer is right for its items only, and costs no more in a large
+    project than in a small one.
+    """
     if member.is_lead and member.blindness_lifted_at:
         return Item.objects.none()
     in_hand = member.batches.filter(state=Batch.State.OPEN)
     owed = Q(pk__in=Judgment.objects.filter(batch__in=in_hand, submitted_at=None).values("item"))
     if member.is_annotator:
-        owed |= _in(_still_to_be_had(member)) | _in(_still_to_repeat(member.batches.all()))
+        near = Q(pk__in=Passage.objects.filter(document=document)) if document else Q()
+        to_come = _still_to_be_had(member), _still_to_repeat(member.batches.all())
+        owed |= _in(to_come[0].filter(near)) | _in(to_come[1].filter(near))
     if member.reviews and member.project.scheme.stages:
         # A later stage would show what an earlier one agreed on.
         same = {"document": OuterRef("document"), "begin": OuterRef("begin")}
@@ -46,6 +52,15 @@ def judgments_for(member: Member) -> JudgmentQuerySet:
     if not member.reviews:
         judgments = judgments.filter(member=member)
     return judgments.filter(own_draft | ~Q(item__in=owed_items(member)))
+
+
+def judgments_in(batch: Batch) -> JudgmentQuerySet:
+    """What a batch's own annotator may see of it."""
+    current = Judgment.objects.filter(
+        batch=batch, item__retired_at=None, item__document__is_live=True
+    )
+    owed = owed_items(batch.member, batch.passage.document_id)
+    return current.filter(Q(submitted_at=None) | ~Q(item__in=owed))
 
 
 def gold_for(member: Member) -> QuerySet[Gold]:
@@ -87,8 +102,8 @@ def _in(passages: QuerySet[Passage]) -> Q:
 def _still_to_be_had(member: Member) -> QuerySet[Passage]:
     # Tie-breaks need no place here: they go only to people who never see others' labels.
     main = Passage.objects.filter(round__project=member.project_id, round__kind=Round.Kind.MAIN)
-    had = member.batches.exclude(state=Batch.State.RELEASED)
-    return main.filter(UNFINISHED, stages.open_to(member)).exclude(pk__in=had.values("passage"))
+    had = member.batches.filter(passage=OuterRef("pk")).exclude(state=Batch.State.RELEASED)
+    return main.filter(UNFINISHED, stages.open_to(member), ~Exists(had))
 
 
 def _still_to_repeat(batches: QuerySet[Batch]) -> QuerySet[Passage]:
@@ -99,7 +114,9 @@ def _still_to_repeat(batches: QuerySet[Batch]) -> QuerySet[Passage]:
         passage__round__kind=Round.Kind.REPEAT,
         state=Batch.State.SUBMITTED,
     )
-    repeats = Passage.objects.filter(round__kind=Round.Kind.REPEAT, round__is_on=True)
-    first_passes = batches.filter(passage__in=repeats.values("follows"))
-    first_passes = first_passes.filter(~Exists(repeated), state=Batch.State.SUBMITTED)
-    return repeats.filter(follows__in=first_passes.values("passage"))
+    first_passes = batches.filter(
+        ~Exists(repeated), passage=OuterRef("follows"), state=Batch.State.SUBMITTED
+    )
+    return Passage.objects.filter(
+        Exists(first_passes), round__kind=Round.Kind.REPEAT, round__is_on=True
+    )

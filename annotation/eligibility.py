@@ -8,6 +8,10 @@ from django.utils import timezone
 
 from annotation import stages, training
 from annotation.models import Assignment, Batch, Judgment, Member, Passage, Round
+from annotation.models.work import FREE
+
+FULLEST_FIRST = ("-taken", "-stage", "pk")
+"""An order of free passages that an index has ready."""
 
 
 def offers(member: Member, *, by_hand: bool = False) -> list[QuerySet[Passage]]:
@@ -15,42 +19,44 @@ def offers(member: Member, *, by_hand: bool = False) -> list[QuerySet[Passage]]:
 
     A lead who hands a passage over `by_hand` is not bound by the standing assignments.
     """
+    rounds = {each.kind: each for each in member.project.rounds.all()}
     if training.is_required_of(member):
-        return [_not_had(member, Round.Kind.TRAINING)]
-    main = _main(member) if by_hand else _main(member).filter(_assigned_to(member))
+        return [_not_had(member, rounds[Round.Kind.TRAINING])]
+    main = _main(member, rounds[Round.Kind.MAIN])
+    if not by_hand:
+        main = main.filter(_assigned_to(member))
     if member.is_worker:
         return [main.exclude(pk__in=Passage.objects.questions().values("follows"))]
-    return [_tie_breaks(member), _repeats(member), main]
+    personal = [(_tie_breaks, rounds[Round.Kind.TIE_BREAK]), (_repeats, rounds[Round.Kind.REPEAT])]
+    return [*(offer(member, round) for offer, round in personal if round.is_on), main]
 
 
 def questions(worker: Member) -> QuerySet[Passage]:
     """Gold questions that the worker has not met, as such or as ordinary work."""
     had = worker.batches.exclude(state=Batch.State.RELEASED).values("passage")
-    asked = _not_had(worker, Round.Kind.QUESTION).filter(overlap=Passage.UNLIMITED)
-    return asked.exclude(follows__in=had).exclude(items=None)
+    asked = _not_had(worker, worker.project.round(Round.Kind.QUESTION))
+    return asked.filter(overlap=Passage.UNLIMITED).exclude(follows__in=had).exclude(items=None)
 
 
 def free(passages: QuerySet[Passage]) -> QuerySet[Passage]:
-    return passages.filter(taken__lt=F("overlap"))
+    return passages.filter(FREE)
 
 
 def next_repeat_at(member: Member) -> datetime | None:
     """When the waiting time ends for the first of the member's repeat passages."""
-    to_repeat = _not_had(member, Round.Kind.REPEAT).values("follows")
+    round = member.project.round(Round.Kind.REPEAT)
+    to_repeat = _not_had(member, round).values("follows")
     first = member.batches.filter(passage__in=to_repeat).aggregate(at=Min("submitted_at"))["at"]
-    return first + _wait(member) if first else None
+    return first + timedelta(days=round.wait_days) if first else None
 
 
-def _not_had(member: Member, kind: Round.Kind) -> QuerySet[Passage]:
-    passages = Passage.objects.filter(
-        round__project=member.project_id,
-        round__kind=kind,
-        round__is_on=True,
-        document__is_live=True,
-    )
-    had = member.batches.exclude(state=Batch.State.RELEASED)
-    passages = passages.exclude(pk__in=had.values("passage"))
-    if member.project.scheme.stages and kind != Round.Kind.TRAINING:
+def _not_had(member: Member, round: Round) -> QuerySet[Passage]:
+    if not round.is_on:
+        return Passage.objects.none()
+    # Asked passage by passage, so that a query for the first few need not list all they had.
+    had = member.batches.filter(passage=OuterRef("pk")).exclude(state=Batch.State.RELEASED)
+    passages = Passage.objects.filter(~Exists(had), round=round, document__is_live=True)
+    if member.project.scheme.stages and round.kind != Round.Kind.TRAINING:
         passages = passages.filter(stages.open_to(member), ~Exists(_told_the_answer(member)))
     return passages
 
@@ -65,10 +71,14 @@ def _told_the_answer(member: Member) -> QuerySet[Judgment]:
     )
 
 
-def _main(member: Member) -> QuerySet[Passage]:
+def _main(member: Member, round: Round) -> QuerySet[Passage]:
     # Whoever has broken a passage's ties already has a vote on its items.
-    broke_ties = member.batches.filter(passage__follows=OuterRef("pk"))
-    return _not_had(member, Round.Kind.MAIN).filter(~Exists(broke_ties))
+    followers = Passage.objects.filter(
+        Exists(member.batches.filter(passage=OuterRef("pk"))),
+        round__in=member.project.rounds.exclude(pk=round.pk),
+        follows__isnull=False,
+    )
+    return _not_had(member, round).exclude(pk__in=followers.values("follows"))
 
 
 def _assigned_to(member: Member) -> Q:
@@ -92,18 +102,15 @@ def _assigned_to(member: Member) -> Q:
     )
 
 
-def _tie_breaks(member: Member) -> QuerySet[Passage]:
+def _tie_breaks(member: Member, round: Round) -> QuerySet[Passage]:
     if member.reviews:  # they may have seen the labels in dispute
         return Passage.objects.none()
     judged = member.judgments.submitted().filter(batch__passage=OuterRef("follows"))
     holds_place = member.batches.filter(passage=OuterRef("follows"), state=Batch.State.OPEN)
-    return _not_had(member, Round.Kind.TIE_BREAK).filter(~Exists(judged), ~Exists(holds_place))
+    return _not_had(member, round).filter(~Exists(judged), ~Exists(holds_place))
 
 
-def _repeats(member: Member) -> QuerySet[Passage]:
-    rested = member.batches.filter(submitted_at__lte=timezone.now() - _wait(member))
-    return _not_had(member, Round.Kind.REPEAT).filter(follows__in=rested.values("passage"))
-
-
-def _wait(member: Member) -> timedelta:
-    return timedelta(days=member.project.round(Round.Kind.REPEAT).wait_days)
+def _repeats(member: Member, round: Round) -> QuerySet[Passage]:
+    long_ago = timezone.now() - timedelta(days=round.wait_days)
+    rested = member.batches.filter(passage=OuterRef("follows"), submitted_at__lte=long_ago)
+    return _not_had(member, round).filter(Exists(rested))

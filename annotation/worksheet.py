@@ -78,7 +78,7 @@ def of(batch: Batch) -> dict[str, Any]:
                 "recheck": judgment.needs_recheck,
                 "feedback": document.for_training and training.feedback(judgment, project.scheme),
             }
-            for judgment in blind.judgments_for(member).filter(batch=batch, item__retired_at=None)
+            for judgment in blind.judgments_in(batch)
         },
     }
 

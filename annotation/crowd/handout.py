@@ -20,7 +20,7 @@ def next_batch(worker: Worker) -> Batch | None:
     """The batch that the worker has open, or else a new one, or None if there is none for them."""
     member = worker.member
     while assignment.may_work(member):
-        if batch := member.batches.filter(state=Batch.State.OPEN).order_by("pk").first():
+        if batch := assignment.open_batch(member):
             return batch
         if has_done_enough(worker):
             break
@@ -79,7 +79,7 @@ def _choices(worker: Worker) -> list[Passage]:
     member = worker.member
     offered = eligibility.free(eligibility.offers(member)[-1])
     # Finishing what others have begun lets items move on, and shows the lead figures early.
-    work = list(offered.order_by("-taken", "-stage", "pk")[:CHOICES])
+    work = list(offered.order_by(*eligibility.FULLEST_FIRST)[:CHOICES])
     if not work or training.is_required_of(member):
         return work
     questions = eligibility.questions(member)

@@ -103,7 +103,11 @@ class Batch(models.Model):
     submission = models.CharField(max_length=40, blank=True)
 
     class Meta:
-        indexes = [models.Index(fields=["member", "state", "submitted_at", "id"], name="batches_of_a_member")]
+        indexes = [
+            models.Index(
+                fields=["member", "state", "submitted_at", "id"], name="batches_of_a_member"
+            )
+        ]
         constraints = [
             models.UniqueConstraint(fields=["passage", "member"], name="one_batch_per_annotator")
         ]

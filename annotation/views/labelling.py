@@ -19,14 +19,13 @@ def work(request: HttpRequest, member: Member) -> HttpResponse:
             return redirect("batch", member.project.slug, next_batch.pk)
         return redirect("work", member.project.slug)
     batches.release_abandoned(member.project)
-    submitted = member.batches.filter(state=Batch.State.SUBMITTED).order_by("-submitted_at")
     context = {
         "tab": "work",
         "may_work": assignment.may_work(member),
         "score": training.score(member),
         "in_training": training.is_required_of(member),
         "outlook": assignment.outlook(member),
-        "recent": submitted.select_related("passage__document")[:10],
+        "recent": assignment.latest_batches(member).select_related("passage__document")[:10],
     }
     return render(request, "annotation/work.html", context)
 
