@@ -34,6 +34,10 @@ class SignInForm(AuthenticationForm):
         "invalid_login": "That user name and password do not match."
     }
 
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        self.fields["username"].label = "User name"
+
     def clean_username(self) -> str:
         typed: str = self.cleaned_data["username"]
         known = User.objects.filter(username__iexact=typed).first()
@@ -52,6 +56,7 @@ class UserNameForm(forms.ModelForm):  # type: ignore[type-arg]
     class Meta:
         model = User
         fields = ["username"]
+        labels = {"username": "User name"}
         help_texts = {"username": "Letters, digits and . _ - @, with no spaces."}
         widgets = {"username": forms.TextInput(attrs={"autofocus": True})}
 

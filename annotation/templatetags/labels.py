@@ -10,7 +10,7 @@ from django.utils.safestring import SafeString, mark_safe
 from annotation import voting
 from annotation.models import Item, Judgment, Member, Round
 from annotation.review import excerpts
-from annotation.schemes import Field, Scheme, Values
+from annotation.schemes import Field, Scheme, Values, editing
 from annotation.schemes.kinds import ReferenceField
 
 register = template.Library()
@@ -72,6 +72,11 @@ def alike(judgments: list[Judgment], scheme: Scheme) -> list[list[Judgment]]:
     for judgment in judgments:
         groups[answers(judgment.values, scheme)].append(judgment)
     return sorted(groups.values(), key=len, reverse=True)
+
+
+@register.filter
+def has_named_labels(scheme: Scheme) -> bool:
+    return bool(editing.editable_fields(scheme))
 
 
 @register.filter

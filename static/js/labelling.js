@@ -5,6 +5,7 @@ import { showFeedback } from "./feedback.js";
 import { Form } from "./form.js";
 import { isTyping, keyOf } from "./keys.js";
 import { outbox } from "./outbox.js";
+import { summarize } from "./summary.js";
 import { TextView } from "./text-view.js";
 import { Worksheet } from "./worksheet.js";
 
@@ -30,21 +31,26 @@ const checksUrl = byId("before-submitting")?.dataset.warnings;
 const reviewReady =
   checksUrl && import("./chains/review.js").then(({ Review }) => (review = new Review(sheet, checksUrl, showWarnings)));
 
-function goTo(item) {
+/** `before` is spoken first: the page moves on before a screen reader sees the last label. */
+function goTo(item, before = "") {
   if (item === undefined) return;
   if (current) saveComment();
   if (item !== current) justLeft = current;
   current = item;
   view?.moveTo(item, form.stages);
-  const { number, text } = sheet.lines.find((line) => line.item === item);
-  byId("spoken").textContent = `${number}. ${text.slice(0, SPOKEN_LENGTH)}`;
   showCurrent();
+  const { number, text } = sheet.lines.find((line) => line.item === item);
+  say(before, `${number}. ${text.slice(0, SPOKEN_LENGTH)}`, spokenLabel());
   try {
     localStorage.setItem(POSITION, `${sheet.batch}:${item}`);
   } catch {
     // With storage full, the next visit starts at the first unfinished item.
   }
 }
+
+const say = (...parts) => (byId("spoken").textContent = parts.join(" ").trim());
+
+const spokenLabel = () => (form.assessment.complete ? `Labelled ${summarize(sheet.scheme, form.values)}.` : "");
 
 function showCurrent() {
   const judgment = sheet.judgments[current];
@@ -100,8 +106,9 @@ function advance() {
   }
   const later = sheet.items.slice(sheet.items.indexOf(current) + 1);
   const next = later.find((item) => !sheet.judgments[item].locked) ?? firstUnfinished();
-  if (next) goTo(next);
-  else if (sheet.flows) submitBatch();
+  if (next) return goTo(next, spokenLabel());
+  say(spokenLabel());
+  if (sheet.flows) submitBatch();
   else submit.focus();
 }
 

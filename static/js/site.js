@@ -47,9 +47,13 @@ addEventListener("htmx:afterRequest", ({ detail }) => {
   byId("connection-lost").hidden = Boolean(detail.successful);
 });
 
-const localizeAll = (root) => root.querySelectorAll("time[datetime]").forEach(localize);
-localizeAll(document);
-addEventListener("htmx:load", ({ detail }) => localizeAll(detail.elt));
+function prepare() {
+  document.querySelectorAll("time[datetime]").forEach(localize);
+  // Only what has the focus can be scrolled by key.
+  for (const box of document.querySelectorAll(".scrolls:not(:has(a, button))")) box.tabIndex = 0;
+}
+prepare();
+addEventListener("htmx:load", prepare);
 
 function localize(time) {
   const style = { dateStyle: "medium", timeStyle: "seconds" in time.dataset ? "medium" : "short" };

@@ -91,7 +91,7 @@ def export(page, content, format):
 
 
 def _give_credentials(page, username, button):
-    page.get_by_label("Username").fill(username)
+    page.get_by_label("User name").fill(username)
     page.get_by_label("Password").fill(PASSWORD)
     with page.expect_navigation():
         click(page, button)

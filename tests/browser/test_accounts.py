@@ -12,7 +12,7 @@ def test_the_content_security_policy_lets_someone_join_through_the_provider(
         provider.claims = {"sub": "4711", "preferred_username": "cleo"}
         page.goto(members.invite(team.project, "Cleo", ["annotator"])[1])
         page.get_by_role("button", name="Continue with Campus").click()
-        expect(page.get_by_label("Username")).to_have_value("cleo")
+        expect(page.get_by_label("User name")).to_have_value("cleo")
         page.get_by_role("button", name="Create account").click()
         page.get_by_role("button", name="Sign out").click()
         page.get_by_role("button", name="Continue with Campus").click()

@@ -40,13 +40,14 @@ export class Chooser {
     Object.assign(this, { onQuery, onChoose, onShow });
     this.input = el("input", {
       "aria-label": "Find an entity",
-      placeholder: "Find an entity (E)",
+      placeholder: "Find an entity",
       autocomplete: "off",
       oninput: () => this.#ask(this.input.value),
       onblur: () => this.input.value && this.#ask(""),
       onkeydown: (event) => event.isComposing || this.#onKey(event),
     });
-    this.element = el("div", { class: "chooser", onmousedown: (event) => event.target === this.input || event.preventDefault() }, this.input, this.#list);
+    const field = el("span", { class: "keyed" }, keycap("e"), this.input);
+    this.element = el("div", { class: "chooser", onmousedown: (event) => event.target === this.input || event.preventDefault() }, field, this.#list);
   }
 
   get query() {

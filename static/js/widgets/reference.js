@@ -7,7 +7,8 @@ export function reference(field, form) {
   const input = el("input", {
     "aria-label": field.label,
     inputmode: "numeric",
-    placeholder: "number, then Enter",
+    placeholder: "Its number",
+    enterkeyhint: "done",
     oninput: () => input.setCustomValidity(""),
     onkeydown(event) {
       if (event.key !== "Enter") return;
