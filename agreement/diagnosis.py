@@ -32,7 +32,6 @@ def of_field(study: Study, field: Field, ratings: Ratings) -> Content:
     coincidences = _coincidences(pooled)
     categories = [str(category) for category in ratings.categories]
     return {
-        "disputed": Selection(field.name, disputed=True).counted(study),
         "by_label": list(_by_label(study, field, categories, coincidences)),
         "costly_pairs": _costly_pairs(study, field, categories, coincidences),
         "causes": _causes(study, field) if isinstance(field, DerivedField) else [],

@@ -25,12 +25,14 @@ def labelled_fields(study: Study) -> dict[Field, Ratings]:
     return {field: each for field, each in ratings.items() if (each.codes != MISSING).any()}
 
 
-def figures_of(group: str, study: Study, field: Field, ratings: Ratings) -> list[Figure]:
+def figures_of(
+    group: str, study: Study, field: Field, ratings: Ratings, *, interval: bool
+) -> list[Figure]:
     return [
         figure_from(group, field.name, names, result)
         for name, compute in MEASURES.items()
         if name in study.scheme.measures
-        for names, result in compute(study, field, ratings)
+        for names, result in compute(study, field, ratings, interval)
     ]
 
 
@@ -45,18 +47,18 @@ def fully_labelled(study: Study, ratings: Ratings) -> Ratings:
     return ratings.select_items((study.overlaps >= 2) & (labels >= study.overlaps))
 
 
-def _fleiss(study: Study, field: Field, ratings: Ratings) -> Results:
-    yield study.names, measures.fleiss_kappa(fully_labelled(study, ratings))
+def _fleiss(study: Study, field: Field, ratings: Ratings, interval: bool) -> Results:
+    yield study.names, measures.fleiss_kappa(fully_labelled(study, ratings), interval=interval)
 
 
-def _alpha(study: Study, field: Field, ratings: Ratings) -> Results:
-    yield study.names, measures.krippendorff_alpha(ratings)
+def _alpha(study: Study, field: Field, ratings: Ratings, interval: bool) -> Results:
+    yield study.names, measures.krippendorff_alpha(ratings, interval=interval)
     if isinstance(field, ScaleField):
-        ordinal = measures.krippendorff_alpha(ratings, "ordinal")
+        ordinal = measures.krippendorff_alpha(ratings, "ordinal", interval=interval)
         yield study.names, replace(ordinal, measure="krippendorff_alpha_ordinal")
 
 
-def _ac1(study: Study, field: Field, ratings: Ratings) -> Results:
+def _ac1(study: Study, field: Field, ratings: Ratings, interval: bool) -> Results:
     """AC1 depends on the number of categories: here, those on the form and any others in use."""
     used = set(np.unique(ratings.codes).tolist())
     offered = field.categories(asked_only=True)
@@ -66,19 +68,19 @@ def _ac1(study: Study, field: Field, ratings: Ratings) -> Results:
     narrowed = Ratings(
         recode[ratings.codes], kept, counts=study.counts, documents=study.document_of
     )
-    yield study.names, measures.gwet_ac1(fully_labelled(study, narrowed))
+    yield study.names, measures.gwet_ac1(fully_labelled(study, narrowed), interval=interval)
 
 
-def _cohen(study: Study, field: Field, ratings: Ratings) -> Results:
+def _cohen(study: Study, field: Field, ratings: Ratings, interval: bool) -> Results:
     for annotators, pair in pairs(study, ratings):
         names = [annotator.name for annotator in annotators]
-        yield names, measures.cohen_kappa(pair)
+        yield names, measures.cohen_kappa(pair, interval=interval)
         if isinstance(field, ScaleField):
-            weighted = measures.cohen_kappa(pair, "linear")
+            weighted = measures.cohen_kappa(pair, "linear", interval=interval)
             yield names, replace(weighted, measure="cohen_kappa_linear")
 
 
-MEASURES: dict[str, Callable[[Study, Field, Ratings], Results]] = {
+MEASURES: dict[str, Callable[[Study, Field, Ratings, bool], Results]] = {
     "fleiss_kappa": _fleiss,
     "krippendorff_alpha": _alpha,
     "gwet_ac1": _ac1,

@@ -1,4 +1,4 @@
-"""Tallies, queue entries and snapshots can be computed again from judgments. The rest cannot."""
+"""Tallies, sums, the queue and snapshots can be computed again from judgments. The rest cannot."""
 
 from django.db import models
 
@@ -16,6 +16,25 @@ class Tally(models.Model):
     items = models.JSONField(default=list)
 
 
+class Sum(models.Model):
+    """The tallies of one genre, added up. See `agreement.sums`."""
+
+    project = models.ForeignKey(Project, models.CASCADE, related_name="sums")
+    genre = models.TextField(blank=True)
+    documents = models.PositiveIntegerField(default=0)
+    changed_at = models.DateTimeField()
+    counts = models.JSONField()
+
+
+class Summand(models.Model):
+    """The tally that a document has added to a sum, kept so that it can be taken out again."""
+
+    document = models.OneToOneField(ProjectDocument, models.CASCADE, primary_key=True)
+    revision = models.PositiveIntegerField()
+    genre = models.TextField(blank=True)
+    counts = models.JSONField()
+
+
 class QueueEntry(models.Model):
     """An item that is flagged, disputed or ruled on."""
 
@@ -31,6 +50,22 @@ class QueueEntry(models.Model):
     split = models.TextField(blank=True)
     vote = models.CharField(max_length=10, choices=Vote)
     basis = models.CharField(max_length=16)
+
+
+class QueueCount(models.Model):
+    """How many of a document's entries had each of the queue's statuses at one revision."""
+
+    document = models.OneToOneField(
+        ProjectDocument, models.CASCADE, primary_key=True, related_name="queue_count"
+    )
+    revision = models.PositiveIntegerField()
+    open = models.PositiveIntegerField(default=0)
+    flagged = models.PositiveIntegerField(default=0)
+    changed = models.PositiveIntegerField(default=0)
+    waiting = models.PositiveIntegerField(default=0)
+    outvoted = models.PositiveIntegerField(default=0)
+    ruled = models.PositiveIntegerField(default=0)
+    all = models.PositiveIntegerField(default=0)
 
 
 class DraftRuling(models.Model):
@@ -51,6 +86,8 @@ class Snapshot(models.Model):
 
     project = models.ForeignKey(Project, models.CASCADE, related_name="snapshots")
     computed_at = models.DateTimeField()
+    # Otherwise it has values alone, of the groups that changed. See `agreement.latest`.
+    is_complete = models.BooleanField(default=True)
     content = models.JSONField()
 
 

@@ -1,12 +1,18 @@
-"""The adjudicator's queue: which items are in it, and in what order."""
+"""The adjudicator's queue: which items are in it, and in what order.
 
+Each recount stores a document's counts. The queue reads the entries only of the documents for which
+those will not do: the ones that changed since, and the ones in which the member has work left.
+"""
+
+from collections.abc import Sequence
 from dataclasses import dataclass
 
-from django.db.models import Count, F, Q, QuerySet
+from django.db.models import Count, F, Q, QuerySet, Sum
 
-from agreement.models import QueueEntry
+from agreement.models import QueueCount, QueueEntry
 from annotation import blind
-from annotation.models import Item, Member
+from annotation.models import Item, Member, ProjectDocument
+from corpora.bulk import consistent_reads
 
 RULED = Q(item__gold__ruling__isnull=False)
 CHANGED = RULED & ~Q(basis=F("item__gold__ruling__basis"))
@@ -30,6 +36,20 @@ STATUSES = {
     "ruled": Status("Ruled", RULED),
     "all": Status("All", Q(pk__isnull=False)),
 }
+COUNTS = {f"n_{name}": Count("pk", filter=status.condition) for name, status in STATUSES.items()}
+IS_COUNTED = Q(queue_count__revision=F("revision"))
+IS_BEHIND = Q(queue_count=None) | Q(queue_count__revision__lt=F("revision"))
+
+
+def store_counts(documents: Sequence[ProjectDocument]) -> None:
+    entries = QueueEntry.objects.filter(document__in=documents, item__retired_at=None)
+    rows = entries.values_list("document").annotate(**COUNTS)
+    counts = {pk: dict(zip(STATUSES, row, strict=True)) for pk, *row in rows}
+    QueueCount.objects.filter(document__in=documents).delete()
+    QueueCount.objects.bulk_create(
+        QueueCount(document_id=each.pk, revision=each.revision, **counts.get(each.pk, {}))
+        for each in documents
+    )
 
 
 @dataclass(frozen=True)
@@ -42,13 +62,24 @@ class Queue:
     stage: int | None = None
 
     def entries(self) -> QuerySet[QueueEntry]:
-        chosen = self._of_any_status().filter(STATUSES[self.status].condition)
+        has_some = IS_BEHIND | Q(**{f"queue_count__{self.status}__gt": 0})
+        chosen = self._of(self._documents().filter(has_some))
+        chosen = chosen.filter(STATUSES[self.status].condition)
         return chosen.order_by("document", "item__number", "item__stage")
 
     def counts(self) -> dict[str, int]:
-        each = {f"n_{name}": Count("pk", filter=s.condition) for name, s in STATUSES.items()}
-        counts = self._of_any_status().aggregate(**each)
-        return {name: counts[f"n_{name}"] for name in STATUSES}
+        with consistent_reads():  # or a recount in between would have a document counted twice
+            return self._counts()
+
+    def _counts(self) -> dict[str, int]:
+        documents, stored = self._documents(), {}
+        if not self.field and self.stage is None:
+            owing = Q(pk__in=blind.owed_items(self.member).values("document"))
+            sums = {name: Sum(f"queue_count__{name}", default=0) for name in STATUSES}
+            stored = documents.filter(IS_COUNTED, ~owing).aggregate(**sums)
+            documents = documents.filter(IS_BEHIND | owing)
+        rest = self._of(documents).aggregate(**COUNTS)
+        return {name: stored.get(name, 0) + rest[f"n_{name}"] for name in STATUSES}
 
     def after(self, item: Item) -> int | None:
         """The next item's id, going round to the start."""
@@ -58,16 +89,17 @@ class Queue:
     def before(self, item: Item) -> int | None:
         return self.entries().filter(_beyond(item, "lt")).values_list("pk", flat=True).last()
 
-    def _of_any_status(self) -> QuerySet[QueueEntry]:
-        entries = QueueEntry.objects.filter(
-            document__project=self.member.project_id, item__retired_at=None
-        ).exclude(item__in=blind.owed_items(self.member))
+    def _documents(self) -> QuerySet[ProjectDocument]:
+        documents = ProjectDocument.objects.filter(project=self.member.project_id)
+        if self.genre:
+            documents = documents.filter(metadata__genre=self.genre)
+        return documents.filter(pk=self.document) if self.document else documents
+
+    def _of(self, documents: QuerySet[ProjectDocument]) -> QuerySet[QueueEntry]:
+        entries = QueueEntry.objects.filter(document__in=documents, item__retired_at=None)
+        entries = entries.exclude(item__in=blind.owed_items(self.member))
         if self.field:
             entries = entries.filter(split__contains=f",{self.field},")
-        if self.genre:
-            entries = entries.filter(document__metadata__genre=self.genre)
-        if self.document:
-            entries = entries.filter(document=self.document)
         if self.stage is not None:
             entries = entries.filter(item__stage=self.stage)
         return entries

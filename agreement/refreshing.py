@@ -1,4 +1,8 @@
-"""Keep tallies and the snapshot current. A burst of changes shares one job."""
+"""Keep tallies and the snapshot current.
+
+One job publishes new values, and a second adds intervals and the diagnosis, so the next values
+never wait for those. A burst of changes shares one job of each kind.
+"""
 
 from collections.abc import Callable
 from typing import Any
@@ -7,12 +11,15 @@ from django.db.models import F, Q
 from django.dispatch import receiver
 
 from agreement.counting import Recounter
+from agreement.models import Snapshot
 from annotation.changes import RECOUNT, documents_changed
 from annotation.models import Project
 from jobs.models import Job
 from jobs.queue import enqueue, handles
 
 JOB = RECOUNT
+INTERVALS_JOB = "intervals"
+DOCUMENTS_AT_ONCE = 20
 
 
 def recount(project: Project, progress: Callable[[int, int], None] | None = None) -> None:
@@ -21,17 +28,34 @@ def recount(project: Project, progress: Callable[[int, int], None] | None = None
     documents = list(project.documents.in_corpus().filter(uncounted))
     # Settings are read after revisions: one changed in between then leaves its documents stale.
     recounter = Recounter(Project.objects.get(pk=project.pk))
-    for done, document in enumerate(documents, start=1):
-        recounter.recount(document)
+    for first in range(0, len(documents), DOCUMENTS_AT_ONCE):
+        some = documents[first : first + DOCUMENTS_AT_ONCE]
+        recounter.recount(some)
         if progress:
-            progress(done, len(documents))
+            progress(first + len(some), len(documents))
 
 
-def refresh(project: Project, progress: Callable[[int, int], None] | None = None) -> None:
+def refresh_values(project: Project) -> Snapshot:
+    """The snapshot is complete only if the scheme's figures cannot be had from sums."""
     from agreement import snapshots  # brings NumPy, which most commands and pages do without
 
-    recount(project, progress)
-    snapshots.take(Project.objects.get(pk=project.pk))
+    recount(project)
+    project = Project.objects.get(pk=project.pk)
+    take = snapshots.take_values if snapshots.can_be_summed(project.scheme) else snapshots.take
+    return take(project)
+
+
+def refresh(project: Project) -> None:
+    """Do the work of both jobs now."""
+    if not refresh_values(project).is_complete:
+        _complete(project.pk)
+
+
+def _complete(project_id: int) -> None:
+    from agreement import snapshots
+
+    if project := Project.objects.filter(pk=project_id).first():
+        snapshots.take(project)
 
 
 @receiver(documents_changed)
@@ -40,6 +64,12 @@ def _queue_refresh(project_id: int, **kwargs: Any) -> None:
 
 
 @handles(JOB)
-def _refresh(job: Job) -> None:
-    if project := Project.objects.filter(pk=int(job.key)).first():
-        refresh(project)
+def _publish_values(job: Job) -> None:
+    project = Project.objects.filter(pk=int(job.key)).first()
+    if project and not refresh_values(project).is_complete:
+        enqueue(INTERVALS_JOB, project.pk)
+
+
+@handles(INTERVALS_JOB)
+def _add_intervals(job: Job) -> None:
+    _complete(int(job.key))

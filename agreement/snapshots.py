@@ -1,4 +1,8 @@
-"""Work out all that the dashboard shows, and store it as the project's snapshot."""
+"""Work out all that the dashboard shows, and store it as the project's snapshot.
+
+Values come from the sums, at a cost that follows the batch. Intervals and the diagnosis need every
+document's tally, so a complete snapshot follows them.
+"""
 
 import hashlib
 import json
@@ -8,26 +12,55 @@ from typing import Any
 
 import numpy as np
 from django.db import transaction
+from django.db.models import Q
 from django.utils import timezone
 
-from agreement import diagnosis, figures, kinds, side_studies, stage_figures
+from agreement import diagnosis, figures, kinds, side_studies, stage_figures, sums
 from agreement.measures import MISSING, Ratings
 from agreement.models import Snapshot
+from agreement.selections import Selection
 from agreement.study import SEAT, Study
+from agreement.tallies import TOTALS
 from annotation import funnel
 from annotation.models import Project
-from annotation.schemes import Field
+from annotation.schemes import Field, Scheme
 
 Content = dict[str, Any]
 
 
 def take(project: Project) -> Snapshot:
+    """A complete one. Values that arrive while it is computed are newer, and stay."""
     began = timezone.now()
-    previous = project.snapshots.order_by("pk").last()
-    content = summarize(project, by="genre", known=previous.content["groups"] if previous else ())
+    earlier = list(project.snapshots.order_by("pk"))
+    known = [group for each in earlier if each.is_complete for group in each.content["groups"]]
+    content = summarize(project, by="genre", known=known)
     with transaction.atomic():
         snapshot = project.snapshots.create(computed_at=began, content=content)
-        project.snapshots.filter(pk__lt=snapshot.pk).delete()
+        complete = Q(is_complete=True, pk__lt=snapshot.pk)
+        project.snapshots.filter(complete | Q(pk__in=[each.pk for each in earlier])).delete()
+    return snapshot
+
+
+def can_be_summed(scheme: Scheme) -> bool:
+    """The figures of stages, and of fields that mark the text, are made from single documents."""
+    return not scheme.stages and not kinds.in_scheme(scheme)
+
+
+def take_values(project: Project) -> Snapshot:
+    """Values alone: of the whole, and of the genres that changed since the last complete one."""
+    sums.update(project)
+    began = timezone.now()
+    last = project.snapshots.defer("content").order_by("-is_complete", "pk").last()
+    changed = project.sums.filter(changed_at__gte=last.computed_at) if last else project.sums
+    names = set(changed.values_list("genre", flat=True)) - {""}
+    kept = project.snapshots.filter(is_complete=False).order_by("pk").last()
+    genres = {group["name"]: group for group in kept.content["groups"][1:]} if kept else {}
+    study = Study.of_sums(project)
+    genres |= {name: _values(name, study.having("genre", name)) for name in names}
+    content = {"groups": [_values(figures.ALL, study), *genres.values()]}
+    with transaction.atomic():
+        snapshot = project.snapshots.create(computed_at=began, is_complete=False, content=content)
+        project.snapshots.filter(is_complete=False, pk__lt=snapshot.pk).delete()
     return snapshot
 
 
@@ -75,37 +108,53 @@ def _signature(name: str, study: Study) -> str:
 
 def _group(name: str, whole: Study, drop_problems: bool, thresholds: list[float]) -> Content:
     study = whole.where(~whole.with_problem()) if drop_problems else whole
+    fields = {}
+    for field in figures.labelled_fields(study):
+        asked = study.asked(field)
+        values = _field(name, asked, whole.asked(field), field, interval=True)
+        fields[field.name] = diagnosis.of_field(asked, field, asked.ratings(field)) | values
+    return _totals(name, study, whole) | {
+        "signature": _signature(name, whole),
+        "fields": fields,
+        "stages": stage_figures.of_group(name, whole, thresholds),
+        "marked": {k.field.name: k.summarize(name, whole) for k in kinds.in_scheme(whole.scheme)},
+        "marks": diagnosis.marks(whole),
+    }
+
+
+def _values(name: str, study: Study) -> Content:
+    fields = {
+        field.name: _field(name, study, study, field, interval=False)
+        for field in figures.labelled_fields(study)
+    }
+    return _totals(name, study, study) | {"fields": fields}
+
+
+def _totals(name: str, study: Study, whole: Study) -> Content:
     judged = study.pooled((study.judged != MISSING).T @ study.counts)
     return {
         "name": name,
-        "signature": _signature(name, whole),
-        "documents": len(whole.documents),
+        "documents": sum(document.size for document in whole.documents),
         "judged": int(whole.counts[whole.stages == 0].sum()),
         "workers": whole.workers_at_work(),
-        **{key: whole.total(key) for key in ("items", "words", "places", "finished", "gold")},
+        **{key: whole.total(key) for key in TOTALS},
         "annotators": [
             {"id": annotator.id, "name": annotator.name, "judged": count}
             for annotator, count in zip([*study.team, SEAT], judged, strict=False)
         ],
-        "fields": {
-            field.name: _field(name, study.asked(field), whole.asked(field), field)
-            for field in figures.labelled_fields(study)
-        },
-        "stages": stage_figures.of_group(name, whole, thresholds),
-        "marked": {k.field.name: k.summarize(name, whole) for k in kinds.in_scheme(whole.scheme)},
-        "marks": diagnosis.marks(whole),
         "gold_labels": _gold_labels(whole),
     }
 
 
-def _field(group: str, study: Study, whole: Study, field: Field) -> Content:
+def _field(group: str, study: Study, whole: Study, field: Field, *, interval: bool) -> Content:
     ratings = study.ratings(field)
     labels = [_label_counts(study, ratings, column) for column in range(ratings.raters)]
-    return diagnosis.of_field(study, field, ratings) | {
+    return {
+        "disputed": Selection(field.name, disputed=True).counted(study),
         "left_out": left_out(whole, whole.ratings(field)),
         "names": study.names,
         "is_pair": len(study.team) == 2 and not study.has_crowd,
-        "figures": figures.figures_of(group, study, field, ratings),
+        "figures": figures.figures_of(group, study, field, ratings, interval=interval),
         "categories": list(ratings.categories),
         "labels": study.pooled(np.array(labels)),
         "confusions": [

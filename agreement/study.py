@@ -17,7 +17,7 @@ from numpy.typing import NDArray
 
 from agreement.measures import MISSING, Ratings
 from agreement.models import Tally
-from agreement.tallies import Circumstances
+from agreement.tallies import FIRST_RATER
 from annotation.models import Member, Project
 from annotation.schemes import Field, Scheme
 
@@ -26,7 +26,6 @@ Mask = NDArray[np.bool_]
 
 ROW_COLUMNS = ("counts", "overlaps", "days", "versions", "stages", "document_of", "pattern_of")
 CROWD = "crowd"
-_JUDGED = 1 + len(Circumstances._fields)  # where the raters begin in a pattern
 
 
 @dataclass(frozen=True)
@@ -37,6 +36,7 @@ class CountedDocument:
     metadata: dict[str, str]
     counts: dict[str, Any]
     items: Sequence[Sequence[int]] = ()
+    size: int = 1  # how many documents were counted into it
 
     def marked(self, field: Field) -> Any:
         """The tally of a field that marks the text, in the form that its kind gave it."""
@@ -71,11 +71,27 @@ class Study:
 
     @classmethod
     def of(cls, project: Project, *, with_items: bool = False) -> "Study":
-        tallies = Tally.objects.filter(document__project=project, revision__gt=0)
+        tallies = Tally.objects.filter(document__project=project)
         columns = ["document", "document__name", "revision", "document__metadata", "counts"]
         rows = tallies.values_list(*columns, *["items"] * with_items)
         # Name order makes the bootstrap give the same intervals on any server.
         documents = sorted((CountedDocument(*row) for row in rows), key=lambda each: each.name)
+        return cls._of(project, documents)
+
+    @classmethod
+    def of_sums(cls, project: Project) -> "Study":
+        """Each genre stands as one document. That gives the same values, but no intervals."""
+        rows = project.sums.filter(documents__gt=0).order_by("genre")
+        genres = [
+            CountedDocument(
+                0, each.genre, 0, {"genre": each.genre}, each.counts, size=each.documents
+            )
+            for each in rows
+        ]
+        return cls._of(project, genres)
+
+    @classmethod
+    def _of(cls, project: Project, documents: Sequence[CountedDocument]) -> "Study":
         people = project.members.filter(kind=Member.Kind.PERSON)
         team = sorted(people.filter(is_worker=False).values_list("name", "pk"))
         workers = frozenset(people.filter(is_worker=True).values_list("pk", flat=True))
@@ -106,7 +122,9 @@ class Study:
 
     def workers_at_work(self) -> int:
         patterns = (p for each in self.documents for p in each.counts["panels"].get("main", ()))
-        return len({rater for p in patterns for rater in p[_JUDGED::2] if rater in self.workers})
+        return len(
+            {rater for p in patterns for rater in p[FIRST_RATER::2] if rater in self.workers}
+        )
 
     def pooled(self, by_column: Integers) -> list[Any]:
         """Counts for each of `names`, from counts for each column."""
@@ -201,12 +219,14 @@ def _assemble(
         own = [readings.setdefault(text, len(readings)) for text in document.counts["readings"]]
         for position, pattern in enumerate(document.counts["panels"].get(panel, ())):
             row = [MISSING] * len(annotators)
-            for rater, reading in zip(pattern[_JUDGED::2], pattern[_JUDGED + 1 :: 2], strict=True):
+            for rater, reading in zip(
+                pattern[FIRST_RATER::2], pattern[FIRST_RATER + 1 :: 2], strict=True
+            ):
                 if rater in column:
                     row[column[rater]] = own[reading]
                 elif rater in workers:
                     row.append(own[reading])
-            rows.append([*pattern[:_JUDGED], index, position, *row])
+            rows.append([*pattern[:FIRST_RATER], index, position, *row])
     width = len(ROW_COLUMNS)
     longest = max(map(len, rows), default=width + len(annotators))
     padded = [row + [MISSING] * (longest - len(row)) for row in rows]

@@ -36,6 +36,10 @@ class Circumstances(NamedTuple):
     stage: int = 0
 
 
+FIRST_RATER = 1 + len(Circumstances._fields)  # where the raters begin in a pattern
+TOTALS = ("items", "words", "places", "finished", "gold")
+
+
 class Patterns:
     """Collects one document's patterns. `reading` turns stored values into a reading, as JSON."""
 

@@ -1,6 +1,7 @@
 """The local worker, for a site with no Redis: it polls the job rows."""
 
 import logging
+import sys
 import threading
 import time
 
@@ -10,12 +11,16 @@ from jobs.running import run_pending
 
 logger = logging.getLogger(__name__)
 
-POLL_SECONDS = 0.15
-# Two, so that a long import does not hold up the dashboards.
-THREADS = 2
+POLL_SECONDS = 0.1
+# So that a long import and a project's intervals leave one free for its next values.
+THREADS = 3
+# SQLite lets go of the interpreter at every row. Beside a busy thread, a job would by default wait
+# 5 ms each time to get it back.
+SWITCH_SECONDS = 0.0001
 
 
 def work_forever() -> None:
+    sys.setswitchinterval(SWITCH_SECONDS)
     for _ in range(THREADS - 1):
         threading.Thread(target=_poll, daemon=True).start()
     _poll()

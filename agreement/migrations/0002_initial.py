@@ -12,6 +12,46 @@ class Migration(migrations.Migration):
 
     operations = [
         migrations.CreateModel(
+            name="QueueCount",
+            fields=[
+                (
+                    "document",
+                    models.OneToOneField(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        primary_key=True,
+                        related_name="queue_count",
+                        serialize=False,
+                        to="annotation.projectdocument",
+                    ),
+                ),
+                ("revision", models.PositiveIntegerField()),
+                ("open", models.PositiveIntegerField(default=0)),
+                ("flagged", models.PositiveIntegerField(default=0)),
+                ("changed", models.PositiveIntegerField(default=0)),
+                ("waiting", models.PositiveIntegerField(default=0)),
+                ("outvoted", models.PositiveIntegerField(default=0)),
+                ("ruled", models.PositiveIntegerField(default=0)),
+                ("all", models.PositiveIntegerField(default=0)),
+            ],
+        ),
+        migrations.CreateModel(
+            name="Summand",
+            fields=[
+                (
+                    "document",
+                    models.OneToOneField(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        primary_key=True,
+                        serialize=False,
+                        to="annotation.projectdocument",
+                    ),
+                ),
+                ("revision", models.PositiveIntegerField()),
+                ("genre", models.TextField(blank=True)),
+                ("counts", models.JSONField()),
+            ],
+        ),
+        migrations.CreateModel(
             name="Tally",
             fields=[
                 (
@@ -120,12 +160,36 @@ class Migration(migrations.Migration):
                     ),
                 ),
                 ("computed_at", models.DateTimeField()),
+                ("is_complete", models.BooleanField(default=True)),
                 ("content", models.JSONField()),
                 (
                     "project",
                     models.ForeignKey(
                         on_delete=django.db.models.deletion.CASCADE,
                         related_name="snapshots",
+                        to="annotation.project",
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
+            name="Sum",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("genre", models.TextField(blank=True)),
+                ("documents", models.PositiveIntegerField(default=0)),
+                ("changed_at", models.DateTimeField()),
+                ("counts", models.JSONField()),
+                (
+                    "project",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="sums",
                         to="annotation.project",
                     ),
                 ),

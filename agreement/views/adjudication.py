@@ -24,8 +24,10 @@ def queue(request: HttpRequest, member: Member) -> HttpResponse:
     form = QueueForm(member, request.GET)
     chosen = form.queue()
     ids = chosen.entries().values_list("pk", flat=True)
-    page = Paginator(ids, PAGE_SIZE).get_page(request.GET.get("page"))
     counts = chosen.counts()
+    paginator = Paginator(ids, PAGE_SIZE)
+    paginator.count = counts[chosen.status]  # counting the entries would read them all
+    page = paginator.get_page(request.GET.get("page"))
     context = {
         "tab": "queue",
         "form": form,
@@ -51,7 +53,7 @@ def item(request: HttpRequest, member: Member, pk: int) -> HttpResponse:
         "comparison": comparison,
         "excerpt": excerpts.around(shown, reach=450),
         "queue_label": STATUSES[chosen.status].label,
-        "remaining": chosen.entries().count(),
+        "remaining": chosen.counts()[chosen.status],
         "previous": chosen.before(shown),
         "next": chosen.after(shown),
         "just_ruled": _just_ruled(request, member),

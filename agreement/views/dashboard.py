@@ -1,7 +1,7 @@
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 
-from agreement import refreshing
+from agreement import latest, refreshing
 from agreement.dashboard import Dashboard
 from agreement.queue import Queue
 from agreement.views import ratings
@@ -15,13 +15,13 @@ from jobs import status
 def dashboard(request: HttpRequest, member: Member) -> HttpResponse:
     project = member.project
     delay = status.delay(refreshing.JOB, project.pk)
-    snapshots = project.snapshots.order_by("pk")
-    version = f"{snapshots.values_list('pk', flat=True).last()}-{delay and delay.cause}"
+    delay = delay or status.delay(refreshing.INTERVALS_JOB, project.pk)
+    newest = project.snapshots.order_by("pk").values_list("pk", flat=True).last()
+    version = f"{newest}-{delay and delay.cause}"
     if request.headers.get("Dashboard-Version") == version:
         return HttpResponse(status=204)
     context: dict[str, object] = {"version": version, "delay": delay, "tab": "dashboard"}
-    snapshot = snapshots.last()
-    if snapshot:
+    if snapshot := latest.snapshot(project):
         chosen = [request.GET.get(name, "") for name in ("genre", "field", "pair")]
         board = Dashboard(project.scheme, snapshot, *chosen)
         context |= {

@@ -17,7 +17,7 @@ PAGE_SIZE = 40
 
 @for_roles(*REVIEWERS)
 def diagnosis(request: HttpRequest, member: Member) -> HttpResponse:
-    snapshot = member.project.snapshots.order_by("pk").last()
+    snapshot = member.project.snapshots.filter(is_complete=True).order_by("pk").last()
     chosen = [request.GET.get(name, "") for name in ("genre", "field")]
     board = Dashboard(member.project.scheme, snapshot, *chosen) if snapshot else None
     if not board or not board.fields:

@@ -92,5 +92,5 @@ def _between_people(project: Project) -> list[Figure]:
 
 
 def _from_snapshot(project: Project, key: str) -> list[Any]:
-    snapshot = project.snapshots.order_by("pk").last()
+    snapshot = project.snapshots.filter(is_complete=True).order_by("pk").last()
     return list(snapshot.content[key]) if snapshot else []

@@ -38,6 +38,7 @@ class Subject:
 
 SUBJECTS = {
     refreshing.JOB: Subject("Agreement", Project, ""),
+    refreshing.INTERVALS_JOB: Subject("Intervals and diagnosis", Project, ""),
     parsing.JOB: Subject("Parsing", Project, ""),
     uploads.JOB: Subject("Import", Import, "project__"),
     files.JOB: Subject("Export", ExportFile, "requested_by__project__"),

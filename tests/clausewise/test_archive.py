@@ -78,8 +78,11 @@ def test_every_table_of_a_project_is_archived_or_known_to_be_left():
         "Corpus",
         "ExportFile",
         "ExportPiece",
+        "QueueCount",
         "QueueEntry",
         "Snapshot",
+        "Sum",
+        "Summand",
         "Tally",
         "UploadedFile",
     }

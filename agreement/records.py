@@ -1,0 +1,82 @@
+"""Read all that a recount needs of some documents, in a few queries however many they are."""
+
+from collections import defaultdict
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from django.db.models import Max, Min
+
+from annotation.models import Gold, Item, Judgment, Member, Project, ProjectDocument
+from annotation.stored import StoredValues
+from corpora.models import Document
+
+MODELS = "models"
+
+Ballot = tuple[tuple[int, str], ...]
+"""Members' ids in order, and their values as stored text."""
+
+
+class StoredGold(NamedTuple):
+    source: str = ""
+    basis: str = ""
+    values: str = ""
+    confidence: float | None = None
+
+
+class Planned(NamedTuple):
+    overlap: int
+    stage: int
+    begin: int
+    end: int
+
+
+@dataclass
+class Records:
+    """`plans` and `texts` are by document, and the rest by item."""
+
+    plans: dict[int, dict[int, Planned]] = field(default_factory=lambda: defaultdict(dict))
+    texts: dict[int, str] = field(default_factory=dict)
+    # A layer for each kind of round, and one for models.
+    layers: dict[str, dict[int, Ballot]] = field(default_factory=lambda: defaultdict(dict))
+    flagged: set[tuple[str, int]] = field(default_factory=set)  # with the layer
+    gold: dict[int, StoredGold] = field(default_factory=dict)
+    days_and_versions: dict[int, tuple[int, int]] = field(default_factory=dict)
+
+
+class Reader:
+    def __init__(self, project: Project) -> None:
+        self._rounds = dict(project.rounds.values_list("pk", "kind"))
+        models = project.members.filter(kind=Member.Kind.MODEL)
+        self._models = set(models.values_list("pk", flat=True))
+
+    def read(self, documents: Sequence[ProjectDocument]) -> Records:
+        ids = [document.pk for document in documents]
+        records = Records(days_and_versions=_days_and_versions(ids))
+        self._read_judgments(records, ids)
+        gold = Gold.objects.filter(item__document__in=ids)
+        for row in gold.values_list("item", "source", "basis", StoredValues.AS_TEXT, "confidence"):
+            records.gold[row[0]] = StoredGold._make(row[1:])
+        current = Item.objects.current().filter(document__in=ids).order_by("stage", "pk")
+        for row in current.values_list("document", "pk", *Planned._fields):
+            records.plans[row[0]][row[1]] = Planned._make(row[2:])
+        records.texts.update(Document.objects.filter(pins__in=ids).values_list("pins", "text"))
+        return records
+
+    def _read_judgments(self, records: Records, documents: Collection[int]) -> None:
+        submitted = Judgment.objects.submitted().filter(item__document__in=documents)
+        rows = submitted.values_list("member", "round", "item", StoredValues.AS_TEXT, "flagged")
+        for member, round, item, values, flagged in sorted(rows, key=lambda row: row[0]):
+            name = MODELS if member in self._models else self._rounds[round]
+            layer = records.layers[name]
+            layer[item] = (*layer.get(item, ()), (member, values))
+            if flagged:
+                records.flagged.add((name, item))
+
+
+def _days_and_versions(documents: Collection[int]) -> dict[int, tuple[int, int]]:
+    typed = Judgment.objects.counted().filter(item__document__in=documents, revision__gt=0)
+    rows = typed.values_list("item").annotate(
+        Max("submitted_at"), Min("guideline_version"), Max("guideline_version")
+    )
+    return {item: (last.toordinal(), (low == high and low) or 0) for item, last, low, high in rows}
