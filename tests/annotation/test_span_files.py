@@ -223,7 +223,10 @@ def test_a_lead_maps_brat_types_in_the_upload_preview(db, visit):
     lena.post(team.url("texts/"), {"sources": sources})
     run_pending()
     preview = team.url(f"imports/{team.project.imports.get().pk}/preview/")
-    assert "Whose labels" in lena.get(preview).text
+    page = lena.get(preview).text
+    assert "Whose labels" in page
+    assert "name the annotator</li>" in page
+    assert "--annotator" not in page
     for choices in (
         {},
         {"label_0": "GEN", "label_1": "none"},
