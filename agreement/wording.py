@@ -3,15 +3,13 @@
 from typing import Any
 
 from agreement.figure import Figure
+from annotation.schemes import measures
 
 ANY = "*"
 """Stands for any value of a field."""
 
 MEASURES = {
-    "fleiss_kappa": "Fleiss’ κ",
-    "krippendorff_alpha": "Krippendorff’s α",
-    "gwet_ac1": "Gwet’s AC1",
-    "cohen_kappa": "Cohen’s κ",
+    **{name: measure.title for name, measure in measures.MEASURES.items()},
     "cohen_kappa_linear": "Linearly weighted κ",
     "krippendorff_alpha_ordinal": "Ordinal α",
     "span_f1": "span F1",

@@ -6,16 +6,17 @@ from statistics import fmean
 
 from django.utils.text import capfirst
 
-from agreement import kinds, tables
+from agreement import kinds, tables, wording
 from agreement.figure import Figure
 from agreement.reports.document import Table, percent
 from agreement.reports.report import Content, Report, figures_in
-from agreement.wording import MEASURES, coefficient, interval
+from agreement.wording import coefficient, interval
 from annotation.schemes import ChoiceField, DerivedField, Field, Scheme
 from annotation.schemes.kinds.choice import JOINER, Option
+from annotation.schemes.measures import MEASURES, is_pairwise
 
 COHEN = "cohen_kappa"
-SIGNS = {COHEN: "†", "fleiss_kappa": "‡", "krippendorff_alpha": "§", "gwet_ac1": "¶"}
+SIGNS = {name: measure.sign for name, measure in MEASURES.items()}
 UNDEFINED = " A dash: nothing to count, or only one label in use."
 
 
@@ -23,7 +24,7 @@ def overall(report: Report) -> Table:
     scheme, found = report.project.scheme, report.overall
     rows = [
         [
-            f"{scheme.fields[figure['field']].label}: {MEASURES[figure['measure']]}",
+            f"{scheme.fields[figure['field']].label}: {wording.MEASURES[figure['measure']]}",
             *(f"{figure['n']:,}", coefficient(figure["value"]), interval(figure)),
             *(coefficient(figure["observed"]), coefficient(figure["expected"])),
         ]
@@ -152,13 +153,13 @@ def _cohen(group: Content) -> list[Figure]:
 def _measure_for(scheme: Scheme, group: Content) -> str:
     """Cohen for two annotators and Fleiss for more, as far as the scheme computes them."""
     is_pair = all(field["is_pair"] for field in group["fields"].values())
-    fitting = [measure for measure in SIGNS if measure != COHEN or is_pair]
+    fitting = [measure for measure in SIGNS if is_pair or not is_pairwise(measure)]
     return next((measure for measure in fitting if measure in scheme.measures), fitting[0])
 
 
 def _sign_note(measure: str) -> str:
-    whose = "two annotators" if measure == COHEN else "all annotators of that row"
-    return f" {SIGNS[measure]} {MEASURES[measure]} for {whose}."
+    whose = "two annotators" if is_pairwise(measure) else "all annotators of that row"
+    return f" {SIGNS[measure]} {MEASURES[measure].title} for {whose}."
 
 
 def _value(group: Content, field: Field, measure: str) -> str:

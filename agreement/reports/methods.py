@@ -10,33 +10,21 @@ from agreement.reports import stages
 from agreement.reports.report import Report, figures_in
 from agreement.wording import CAUSES
 from annotation.schemes import ChoiceField
+from annotation.schemes.measures import MEASURES
 
-COEFFICIENTS = {
-    "cohen_kappa": "unweighted Cohen’s κ (Cohen, 1960) on the {units} that both of a pair labelled",
-    "fleiss_kappa": "Fleiss’ κ (Fleiss, 1971) on {units} with all their planned labels",
-    "krippendorff_alpha": "nominal Krippendorff’s α (Krippendorff, 2004) on {units} with two "
-    "labels or more",
-    "gwet_ac1": "Gwet’s AC1 (Gwet, 2008) on {units} with all their planned labels",
+FOR_RATINGS = {
     "cohen_kappa_linear": "for ratings, Cohen’s κ with linear weights (Cohen, 1968)",
     "krippendorff_alpha_ordinal": "for ratings, ordinal α (Krippendorff, 2004)",
 }
 REFERENCES = {
+    **{measure.citation: measure.reference for measure in MEASURES.values()},
     "Bagga and Baldwin, 1998": "Bagga, A., and Baldwin, B. (1998). Algorithms for scoring "
     "coreference chains. In Proceedings of the LREC Workshop on Linguistic Coreference, 563–566.",
-    "Cohen, 1960": "Cohen, J. (1960). A coefficient of agreement for nominal scales. "
-    "Educational and Psychological Measurement, 20(1), 37–46.",
     "Cohen, 1968": "Cohen, J. (1968). Weighted kappa: Nominal scale agreement with provision for "
     "scaled disagreement or partial credit. Psychological Bulletin, 70(4), 213–220.",
-    "Fleiss, 1971": "Fleiss, J. L. (1971). Measuring nominal scale agreement among many raters. "
-    "Psychological Bulletin, 76(5), 378–382.",
-    "Gwet, 2008": "Gwet, K. L. (2008). Computing inter-rater reliability and its variance in the "
-    "presence of high agreement. British Journal of Mathematical and Statistical Psychology, "
-    "61(1), 29–48.",
     "Hesterberg, 2015": "Hesterberg, T. C. (2015). What teachers should know about the bootstrap: "
     "Resampling in the undergraduate statistics curriculum. The American Statistician, 69(4), "
     "371–386.",
-    "Krippendorff, 2004": "Krippendorff, K. (2004). Content Analysis: An Introduction to Its "
-    "Methodology (2nd ed.). Sage.",
     "Luo, 2005": "Luo, X. (2005). On coreference resolution performance metrics. In Proceedings "
     "of HLT-EMNLP, 25–32.",
     "Luo et al., 2014": "Luo, X., Pradhan, S., Recasens, M., and Hovy, E. (2014). An extension of "
@@ -70,7 +58,7 @@ def paragraph(report: Report) -> str:
 
 
 def references(text: str) -> list[str]:
-    return [reference for citation, reference in REFERENCES.items() if f"({citation})" in text]
+    return sorted(entry for citation, entry in REFERENCES.items() if f"({citation})" in text)
 
 
 def causes_in_words(left_out: dict[str, int]) -> list[str]:
@@ -147,7 +135,8 @@ def _categories(report: Report) -> Iterator[str]:
 def _coefficients(report: Report) -> Iterator[str]:
     unit = report.project.scheme.unit
     used = {figure["measure"] for figure in figures_in(report.whole) if figure["n"]}
-    named = [words.format(units=f"{unit}s") for key, words in COEFFICIENTS.items() if key in used]
+    named = [measure.method(unit) for name, measure in MEASURES.items() if name in used]
+    named += [words for name, words in FOR_RATINGS.items() if name in used]
     if named:
         yield f"From counts pooled over documents, we report {'; '.join(named)}."
     elif not any(figure["n"] for figure in report.figures):

@@ -12,6 +12,7 @@ from agreement.ratings import catalogue
 from agreement.ratings.analysis import Analysis
 from agreement.reports import stages
 from annotation.models import Project
+from annotation.schemes.measures import is_pairwise
 
 Content = dict[str, Any]
 
@@ -57,7 +58,7 @@ class Report:
             each
             for field in self.whole["fields"].values()
             for each in field["figures"]
-            if each["n"] and (field["is_pair"] or not each["measure"].startswith("cohen"))
+            if each["n"] and (field["is_pair"] or not is_pairwise(each["measure"]))
         ]
 
     @cached_property

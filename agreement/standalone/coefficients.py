@@ -5,11 +5,12 @@ from collections.abc import Iterator
 from dataclasses import replace
 from itertools import combinations
 
-from agreement import measures
+from agreement import coefficients, measures
 from agreement.figure import Figure, figure_from
 from agreement.measures import MISSING, Agreement, Ratings
 from agreement.standalone.judgments import Item, Judgments
 from agreement.standalone.labels import label_key
+from annotation.schemes.measures import USUAL
 
 ALL = "all"
 # In a crowd, most pairs never meet, and listing them would bury the rest.
@@ -46,16 +47,15 @@ def _results(
     if not given.any():
         return
     full = ratings.select_items((given.sum(axis=1) >= overlap) & (overlap >= 2))
-    yield names, measures.fleiss_kappa(full), ""
-    yield names, measures.krippendorff_alpha(ratings), ""
-    yield names, measures.gwet_ac1(full), ""
     pairs = [
         ([names[a], names[b]], ratings.select_raters([a, b]))
         for a, b in combinations(range(len(names)), 2)
         if len(names) <= CROWD or (given[:, a] & given[:, b]).any()
     ]
-    for pair, theirs in pairs:
-        yield pair, measures.cohen_kappa(theirs), ""
+    scheme = judgments.layout.scheme
+    for name in coefficients.in_order({*USUAL, *(scheme.measures if scheme else ())}):
+        for whose, result in coefficients.results(name, names, ratings, full, pairs):
+            yield whose, result, ""
     if judgments.is_ordered(field):
         weights = judgments.options.weights
         yield names, measures.krippendorff_alpha(ratings, "ordinal"), "_ordinal"

@@ -9,8 +9,10 @@ from django.utils.html import format_html
 from django.utils.safestring import SafeString
 
 from agreement import wording
+from annotation.schemes.measures import is_pairwise
 
 register = template.Library()
+register.filter(is_pairwise)
 
 
 register.filter(wording.coefficient)

@@ -17,13 +17,13 @@ from annotation.schemes.kinds import (
     InvalidValue,
     ScaleField,
 )
+from annotation.schemes.measures import MEASURES, USUAL
 from annotation.schemes.scheme import Cue, Implication, Preset, Scheme
 from annotation.schemes.stages import MAX_OVERLAP, parse_stages
 from annotation.schemes.tables import SchemeError, Table
 
 FORMAT = 1
 UNITS = ("clause", "sentence", "paragraph", "document", ANAPHOR)
-MEASURES = ("cohen_kappa", "fleiss_kappa", "krippendorff_alpha", "gwet_ac1")
 # The page keeps F, L, 0 and / for flag, comment, override and guideline, and [ ] for spans.
 FREE_KEYS = "123456789abcdeghijkmnopqrstuvwxyz-=;',."
 # Exports have columns of these names beside the fields.
@@ -127,7 +127,7 @@ def _choice(table: Table, key: str, fields: Mapping[str, Field]) -> ChoiceField:
 
 
 def _measures(top: Table) -> tuple[str, ...]:
-    measures = top.words("measures") or MEASURES
+    measures = top.words("measures") or USUAL
     if unknown := set(measures) - set(MEASURES):
         raise top.error(f"“{min(unknown)}” is not among the measures {', '.join(MEASURES)}")
     return measures

@@ -1,0 +1,30 @@
+"""Give a coefficient the items that it counts, in a project or in a table. Needs no Django."""
+
+from collections.abc import Collection, Iterable, Iterator
+
+from agreement import measures
+from agreement.measures import Agreement, Ratings
+from annotation.schemes.measures import MEASURES, Counts, is_pairwise
+
+Results = Iterator[tuple[list[str], Agreement]]
+"""Each result comes with the annotators that it is about."""
+
+
+def in_order(names: Collection[str]) -> list[str]:
+    """As reports list them: first those that speak for everyone."""
+    return sorted((name for name in MEASURES if name in names), key=is_pairwise)
+
+
+def results(
+    name: str,
+    annotators: list[str],
+    ratings: Ratings,
+    complete: Ratings,
+    pairs: Iterable[tuple[list[str], Ratings]],
+) -> Results:
+    """`complete` holds the items of `ratings` that have all their planned labels."""
+    compute, counts = getattr(measures, name), MEASURES[name].counts
+    if counts is Counts.EACH_PAIR:
+        yield from ((pair, compute(theirs)) for pair, theirs in pairs)
+    else:
+        yield annotators, compute(complete if counts is Counts.COMPLETE else ratings)
