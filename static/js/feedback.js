@@ -10,12 +10,12 @@ export function showFeedback(box, { locked, feedback }) {
 
 function lines(feedback) {
   if (feedback === undefined) return ["The answer will show when the server has yours."];
-  if (!feedback) return ["There is no set answer to this one. Enter goes on."];
+  if (!feedback) return ["There is no set answer to this one. Go on with Next."];
   const { right, answer, differences, explanation } = feedback;
   return [
     el("b", {}, right ? `Right: ${answer}.` : `The answer is ${answer}.`),
     differences.length ? ` ${differences.join("; ")}.` : "",
     el("p", {}, explanation),
-    el("small", {}, "Enter goes on."),
+    el("small", {}, "Go on with Next."),
   ];
 }

@@ -24,6 +24,8 @@ export function keyOf(event) {
 export const isTyping = (event) =>
   event.target.matches?.("textarea, select, input:not([type=checkbox], [type=radio])");
 
+export const HAS_KEYS = !matchMedia("(hover: none) and (pointer: coarse)").matches;
+
 export const keycap = (name) => name && el("kbd", { "data-cap": name }, printed[name] ?? name);
 
 function learn(name, character) {

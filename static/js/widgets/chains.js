@@ -8,12 +8,13 @@ import { isAmong } from "../chains/edits.js";
 import { ranked } from "../chains/ranking.js";
 import { inOrder, samePlace, Words } from "../chains/words.js";
 import { el } from "../dom.js";
-import { keycap, keyOf } from "../keys.js";
+import { HAS_KEYS, keycap, keyOf } from "../keys.js";
 import { WIDGETS } from "./registry.js";
 
 const PROMPTS = {
-  resize: "← → move the start, with Shift the end; or click. Enter keeps it.",
-  appose: "Go to the other part and press Enter, or click it.",
+  choose: HAS_KEYS ? "Choose words with ← → and Shift, or drag over them" : "Tap a word",
+  resize: HAS_KEYS ? "← → move the start, with Shift the end; or click. Enter keeps it." : "Tap the new start or end.",
+  appose: HAS_KEYS ? "Go to the other part and press Enter, or click it." : "Tap the other part.",
   merge: "Choose the entity to merge with, below or in the text.",
 };
 const STEPS = { ArrowDown: 1, ArrowUp: -1, "]": 1, "[": -1 };
@@ -239,7 +240,7 @@ class Chains {
     this.warningList.draw(warnings, this.#warningHere());
     for (const { button, isEnabled } of this.commands) button.disabled = !isEnabled();
     this.quote.textContent = cursor.text;
-    this.status.textContent = this.editor.notice || (pending ? `${PROMPTS[pending.name]} Esc cancels.` : this.#describe());
+    this.status.textContent = this.editor.notice || (pending ? PROMPTS[pending.name] + (HAS_KEYS ? " Esc cancels." : "") : this.#describe());
     this.status.classList.toggle("asks", Boolean(pending));
   }
 
@@ -250,6 +251,6 @@ class Chains {
       here.part && `Appositive ${here.part.role}`,
     ].filter(Boolean).join(" · ");
     if (state || here.skipped) return state || "Skipped";
-    return here.offered ? "Offered: link it with a digit, start an entity, or skip it" : "Choose words with ← → and Shift, or drag over them";
+    return here.offered ? "Offered: link it, start an entity, or skip it" : PROMPTS.choose;
   }
 }

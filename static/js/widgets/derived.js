@@ -35,7 +35,7 @@ function explanation(field, scheme, { values, reasons, contradiction, unanswered
   if (labels.length) return [why(`Still to answer: ${labels.join(", ")}.`)];
   const rest = marksProblem(scheme, values)
     ? "Nothing else to label."
-    : "No type follows from these answers. Enter moves on.";
+    : "No type follows from these answers. You can go on.";
   return [chip(field, [], summarize(scheme, values)), why(rest)];
 }
 

@@ -1,13 +1,13 @@
 import { assess } from "../assess.js";
 import { el } from "../dom.js";
-import { keyOf } from "../keys.js";
+import { HAS_KEYS, keyOf } from "../keys.js";
 import { drawLanes } from "../span-lanes.js";
 import { WordPicker } from "../word-picker.js";
 import { WIDGETS } from "./registry.js";
 
-const HOW = matchMedia("(hover: none) and (pointer: coarse)").matches
-  ? "To mark words, tap the first and then the last. Tap a single word twice."
-  : "Drag over words, or use ← → with Shift and then Space. [ ] go through the spans.";
+const HOW = HAS_KEYS
+  ? "Drag over words, or use ← → with Shift and then Space. [ ] go through the spans."
+  : "To mark words, tap the first and then the last. Tap a single word twice.";
 
 WIDGETS.spans = (field, form) => new Spans(field, form);
 
