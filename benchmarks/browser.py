@@ -8,6 +8,8 @@ from playwright.sync_api import Page, sync_playwright
 
 from benchmarks.client import Client
 
+CURRENT_CLAUSE = "#text [aria-current]"
+
 # A message posted from an animation frame arrives once that frame has been painted.
 AFTER_NEXT_FRAME = """() => {
   window.afterNextFrame = (then) => requestAnimationFrame(() => {

@@ -23,11 +23,11 @@ class Unanswered(RuntimeError):
 class Client:
     """Keeps its connection open between requests, as a browser does."""
 
-    def __init__(self, url: str, project: str) -> None:
+    def __init__(self, url: str, project: str, patience: float = 60) -> None:
         self.url = url
         self.project = project
         self.cookies = SimpleCookie()
-        self._connection = HTTPConnection(urlsplit(url).netloc, timeout=60)
+        self._connection = HTTPConnection(urlsplit(url).netloc, timeout=patience)
         self._user = ""
 
     def join(self, link: str, username: str) -> None:
@@ -35,6 +35,18 @@ class Client:
         account = {"username": username, "password": secrets.token_urlsafe()}
         home = self._get(self._post_form(link, account))
         self._user = _find(r'data-user="(.+?)"', home)
+
+    def resume(self, session: str, user_key: str) -> None:
+        """Take up a session that was made on the server, which spares hashing a password."""
+        self.cookies.load({"sessionid": session, "csrftoken": secrets.token_hex(16)})
+        self._user = user_key
+
+    def close(self) -> None:
+        self._connection.close()
+
+    def open(self, page: str) -> str:
+        """A page of the project."""
+        return self._get(f"/projects/{self.project}/{page}/")
 
     def consent(self, token: str, worker_id: str) -> None:
         link = f"/study/{token}/?PROLIFIC_PID={worker_id}"
@@ -57,7 +69,10 @@ class Client:
         return self._post_form(f"/projects/{self.project}/work/", {})
 
     def next_sheet(self) -> "Sheet":
-        page = self._get(self.next_batch())
+        return self.sheet(self.next_batch())
+
+    def sheet(self, path: str) -> "Sheet":
+        page = self._get(path)
         return Sheet(json.loads(_find(SHEET, page)))
 
     def send(self, *entries: Entry) -> float:
@@ -125,6 +140,13 @@ class Sheet:
     def __init__(self, data: dict[str, Any]) -> None:
         self._data = data
         self._last_edit = {item: each["edit"] for item, each in data["judgments"].items()}
+
+    @property
+    def stored_values(self) -> list[dict[str, Any]]:
+        """As the page was given them, in the order of the text."""
+        judgments = self._data["judgments"]
+        items = (str(line["item"]) for line in self._data["lines"])
+        return [judgments[item]["values"] for item in items if item in judgments]
 
     def edits(self, choose: Callable[[str, int], int] | None = None) -> Iterator[Entry]:
         """Label every clause: by `choose(item, number of presets)`, or with each preset in turn."""

@@ -7,7 +7,7 @@ import tempfile
 import time
 from collections.abc import Iterator, Sequence
 
-from benchmarks.results import Result
+from benchmarks.results import Growth, Result
 from tests.servers import Installation
 
 RSS_UNIT_BYTES = 1 if sys.platform == "darwin" else 1024
@@ -18,7 +18,6 @@ def measure(
     title: str,
     arguments: Sequence[object],
     target_seconds: float,
-    target_megabytes: float,
 ) -> Iterator[Result]:
     command = installation.command(*arguments)
     with tempfile.TemporaryFile("w+") as output:
@@ -32,6 +31,6 @@ def measure(
             output.seek(0)
             raise RuntimeError(f"{title} failed: {output.read()}")
     megabytes = usage.ru_maxrss * RSS_UNIT_BYTES / 1e6
-    yield Result(f"{title}, wall time", seconds, "s", target_seconds)
+    yield Result(f"{title}, wall time", seconds, "s", target_seconds, growth=Growth.LINEAR)
     yield Result(f"{title}, CPU time", usage.ru_utime + usage.ru_stime, "s")
-    yield Result(f"{title}, peak memory", megabytes, "MB", target_megabytes)
+    yield Result(f"{title}, peak memory", megabytes, "MB", growth=Growth.FLAT)

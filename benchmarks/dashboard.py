@@ -9,11 +9,11 @@ from playwright.sync_api import Page
 
 from benchmarks import browser
 from benchmarks.client import Client
-from benchmarks.results import Result
+from benchmarks.results import Growth, Result
 from benchmarks.site import PROJECT, Site
 
-TARGET_SECONDS = 2
-SUBMITS = 10
+TARGET_SECONDS = 1
+SUBMITS = 7
 ANNOTATOR = "submitter"
 
 # An annotator's count comes from the same snapshot as the coefficients.
@@ -26,18 +26,19 @@ WATCH = """([name, judged]) => {
       afterNextFrame(() => resolve(Date.now() / 1000));
     });
     observer.observe(document.body, { childList: true, subtree: true });
-    setTimeout(() => reject(new Error("The dashboard never showed the batch.")), 60_000);
+    setTimeout(() => reject(new Error("The dashboard never showed the batch.")), 20_000);
   });
 }"""
 
 
 def measure(site: Site) -> Iterator[Result]:
-    site.arrange("make_room_in_longest_document", PROJECT)
-    annotator = site.join(ANNOTATOR)
-    with browser.opened(site.join("lead", "lead"), f"/projects/{PROJECT}/dashboard/") as page:
+    [annotator] = site.join(ANNOTATOR, batches=SUBMITS)
+    [lead] = site.join("lead", role="lead")
+    with browser.opened(lead, f"/projects/{PROJECT}/dashboard/") as page:
         waits = list(_submit_batches(annotator, page))
-    yield Result("Submit to dashboard, median", median(waits), "s", TARGET_SECONDS)
-    yield Result(f"Submit to dashboard, worst of {SUBMITS}", max(waits), "s", TARGET_SECONDS)
+    name = "Submit to new values"
+    yield Result(f"{name}, median", median(waits), "s", TARGET_SECONDS, growth=Growth.FLAT)
+    yield Result(f"{name}, worst of {SUBMITS}", max(waits), "s")
 
 
 def _submit_batches(annotator: Client, dashboard: Page) -> Iterator[float]:

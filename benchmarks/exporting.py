@@ -8,13 +8,10 @@ from benchmarks import commands
 from benchmarks.results import Result
 from benchmarks.site import PROJECT, Site
 
-TARGET_SECONDS = 3
-TARGET_MEGABYTES = 200
+TARGET_SECONDS = 2
 
 
 def measure(site: Site) -> Iterator[Result]:
     with tempfile.TemporaryDirectory() as folder:
         arguments = ["export", PROJECT, "--format", "csv", "--output", Path(folder, "all.csv")]
-        yield from commands.measure(
-            site.installation, "Export", arguments, TARGET_SECONDS, TARGET_MEGABYTES
-        )
+        yield from commands.measure(site.installation, "CSV export", arguments, TARGET_SECONDS)

@@ -1,17 +1,14 @@
-"""The whole import command into an empty data folder: start-up, migration and first figures."""
+"""The whole import command into an empty database: start-up, migration and first figures."""
 
 from collections.abc import Iterator
-from pathlib import Path
 
 from benchmarks import commands
 from benchmarks.results import Result
-from benchmarks.site import PROJECT, SCHEME
-from tests.servers import Installation
+from benchmarks.site import PROJECT, SCHEME, Site
 
-TARGET_SECONDS = 15
-TARGET_MEGABYTES = 500
+TARGET_SECONDS = 8
 
 
-def measure(installation: Installation, corpus: Path) -> Iterator[Result]:
-    arguments = ["import", PROJECT, corpus, "--scheme", SCHEME]
-    yield from commands.measure(installation, "Import", arguments, TARGET_SECONDS, TARGET_MEGABYTES)
+def measure(site: Site) -> Iterator[Result]:
+    arguments = ["import", PROJECT, site.corpus, "--scheme", SCHEME]
+    yield from commands.measure(site.installation, "Import", arguments, TARGET_SECONDS)

@@ -1,15 +1,18 @@
 """The running site that measurements share."""
 
 import json
-from dataclasses import dataclass
+import subprocess
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from typing import Any
 
 from benchmarks.client import Client
-from tests.servers import Installation
+from tests.servers import Installation, eventually, free_port, listens, running
 
 PROJECT = "se"
 SCHEME = "situation-entities"
+PATIENCE_SECONDS = 20  # as long as the page's outbox waits for an answer
 
 
 def call(installation: Installation, module: str, function: str, *arguments: object) -> Any:
@@ -23,18 +26,62 @@ def call(installation: Installation, module: str, function: str, *arguments: obj
     )
 
 
-@dataclass(frozen=True)
 class Site:
-    installation: Installation
-    url: str
-    corpus: Path
+    """`clausewise serve` for one installation, and the corpus that it is measured on."""
 
-    def arrange(self, function: str, *arguments: str) -> Any:
-        """Call a function of `benchmarks.arranging` in the installation, and return its result."""
-        return call(self.installation, "arranging", function, *arguments)
+    def __init__(self, installation: Installation, corpus: Path) -> None:
+        self.installation = installation
+        self.corpus = corpus
+        self._port = free_port()
+        self._server = ExitStack()
 
-    def join(self, name: str, role: str = "annotator", project: str = PROJECT) -> Client:
-        """A signed-in client for a new member, or for an imported one of that name."""
-        client = Client(self.url, project)
-        client.join(self.arrange("invite", project, name, role), name)
-        return client
+    @contextmanager
+    def serving(self) -> Iterator[None]:
+        with self._server:
+            self._start()
+            yield
+
+    @contextmanager
+    def stopped(self) -> Iterator[None]:
+        self._server.close()
+        try:
+            yield
+        finally:
+            self._start()
+
+    def _start(self) -> None:
+        """Returns once the port is open."""
+        command = self.installation.command("serve", "--port", self._port)
+        # Under load the server logs a line for each request that waits for a thread.
+        environment = self.installation.environment | {"CLAUSEWISE_LOG_LEVEL": "ERROR"}
+        process = self._server.enter_context(
+            running(command, env=environment, stdout=subprocess.DEVNULL)
+        )
+        self.pid: int = process.pid
+        eventually(lambda: process.poll() is not None or listens(self._port))
+
+    def arrange(self, function: str, *arguments: object, project: str = PROJECT) -> Any:
+        """Call a function of `benchmarks.arranging` on a project, and return its result."""
+        return call(self.installation, "arranging", function, project, *arguments)
+
+    def join(
+        self, *names: str, role: str = "annotator", batches: int = 0, project: str = PROJECT
+    ) -> list[Client]:
+        """Signed-in clients with room for so many `batches` in all, once the worker is idle.
+
+        A name is that of a new member, or of one who is there already.
+        """
+        sessions = self.arrange("enrol", names, role, batches, project=project)
+        url = f"http://127.0.0.1:{self._port}"
+        clients = [Client(url, project, PATIENCE_SECONDS) for _ in sessions]
+        for client, session in zip(clients, sessions, strict=True):
+            client.resume(*session)
+        return clients
+
+    def join_longest_document(self, name: str) -> Client:
+        """An annotator in a project of their own, whose one batch is the longest document."""
+        longest = self.arrange("longest_document")
+        files = [path for path in self.corpus.rglob("*") if path.stem == longest]
+        self.installation.run("import", name, *files, "--scheme", SCHEME)
+        self.arrange("hand_out_whole_documents", project=name)
+        return self.join(name, project=name)[0]

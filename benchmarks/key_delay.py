@@ -8,13 +8,12 @@ from playwright.sync_api import Page
 
 from benchmarks import browser
 from benchmarks.results import Result, p95
-from benchmarks.site import PROJECT, SCHEME, Site
+from benchmarks.site import Site
 
 TARGET_MS = 32
-KEYS = 300
+KEYS = 200
 PRESETS = "123456"
-LATENCY_MS = 3000
-LONGEST = "longest"
+LATENCY_MS = 2000
 
 # Only a key that moved to another clause counts, so a page that ignores keys cannot pass.
 RECORD = """() => {
@@ -31,22 +30,12 @@ RECORD = """() => {
 
 
 def measure(site: Site) -> Iterator[Result]:
-    _make_one_batch_of_the_longest_document(site)
-    client = site.join("typist", project=LONGEST)
+    client = site.join_longest_document("typist")
     with browser.opened(client, client.next_batch()) as page:
-        clauses = page.locator("#text .line:not(.context)").count()
         _delay_network(page)
         delays = _label(page)
-    name = f"Key to next clause, batch of {clauses:,}"
-    yield Result(f"{name}, median", median(delays), "ms")
-    yield Result(f"{name}, p95", p95(delays), "ms", TARGET_MS)
-
-
-def _make_one_batch_of_the_longest_document(site: Site) -> None:
-    name = site.arrange("longest_document", PROJECT)
-    files = [path for path in site.corpus.rglob("*") if path.stem == name]
-    site.installation.run("import", LONGEST, *files, "--scheme", SCHEME)
-    site.arrange("hand_out_whole_documents", LONGEST)
+    yield Result("Key to next clause, median", median(delays), "ms")
+    yield Result("Key to next clause, p95", p95(delays), "ms", TARGET_MS)
 
 
 def _delay_network(page: Page) -> None:
