@@ -1,6 +1,7 @@
 """Give a coefficient the items that it counts, in a project or in a table. Needs no Django."""
 
 from collections.abc import Collection, Iterable, Iterator
+from functools import partial
 
 from agreement import measures
 from agreement.measures import Agreement, Ratings
@@ -21,9 +22,11 @@ def results(
     ratings: Ratings,
     complete: Ratings,
     pairs: Iterable[tuple[list[str], Ratings]],
+    *,
+    interval: bool = True,
 ) -> Results:
     """`complete` holds the items of `ratings` that have all their planned labels."""
-    compute, counts = getattr(measures, name), MEASURES[name].counts
+    compute, counts = partial(getattr(measures, name), interval=interval), MEASURES[name].counts
     if counts is Counts.EACH_PAIR:
         yield from ((pair, compute(theirs)) for pair, theirs in pairs)
     else:

@@ -1,9 +1,15 @@
 """The shape of a figure. It stands alone so that pages can read one without NumPy."""
 
-from typing import TYPE_CHECKING, TypedDict
+from typing import TYPE_CHECKING, Any, TypedDict
 
 if TYPE_CHECKING:
     from agreement.measures import Agreement
+
+ALL = "all"
+"""The group of all documents."""
+
+Content = dict[str, Any]
+"""A part of a snapshot, as JSON."""
 
 
 class Figure(TypedDict):

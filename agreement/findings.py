@@ -2,13 +2,11 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import Any
 
+from agreement.figure import Content
 from agreement.wording import coefficient, main_alpha
 from annotation.schemes import Field, Scheme
 from annotation.schemes.kinds import ScaleField
-
-Content = dict[str, Any]
 
 # Krippendorff (2004) relies on data from 0.8, and draws tentative conclusions from 0.667.
 RELIABLE, TENTATIVE = 0.8, 0.667

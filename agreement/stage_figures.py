@@ -2,18 +2,15 @@
 
 from collections.abc import Iterator
 from statistics import fmean
-from typing import Any
 
 import numpy as np
 
 from agreement import confidence
-from agreement.figure import Figure, figure_from
+from agreement.figure import Content, Figure, figure_from
 from agreement.measures import MISSING, Agreement
 from agreement.study import Study
 from annotation import funnel
 from annotation.schemes.stages import Stage
-
-Content = dict[str, Any]
 
 
 def of_group(group: str, study: Study, thresholds: list[float]) -> list[Content]:

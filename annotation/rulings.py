@@ -12,7 +12,6 @@ from annotation.crowd import trust
 from annotation.judgments import checked_values
 from annotation.models import Gold, Item, Member, Ruling
 from annotation.schemes import Scheme, Values, storable
-from annotation.schemes.kinds import PickField
 
 GOLD_STATE = ("values", "source", "ruling_id", "method", "basis", "confidence")
 
@@ -48,7 +47,7 @@ def why_one_reading(scheme: Scheme) -> str | None:
     """Why the scheme's gold has no room for several readings."""
     if scheme.chain_fields:
         return "Gold is one set of chains"
-    if any(isinstance(field, PickField) for field in scheme.fields.values()):
+    if scheme.pick_fields:
         return "Gold is one stretch of text"
     return "A stage hands on one answer" if scheme.stages else None
 

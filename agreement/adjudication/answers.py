@@ -10,7 +10,6 @@ from annotation.marks import picking
 from annotation.models import Item, Judgment, Project
 from annotation.review import excerpts
 from annotation.schemes import Values
-from annotation.schemes.kinds import PickField
 from annotation.spans import Span
 
 REACH = 200
@@ -66,8 +65,7 @@ def in_context(item: Item, answers: Sequence[Answer]) -> list[dict[str, Any]]:
 
 
 def _offered(item: Item) -> list[Span]:
-    fields = item.document.project.scheme.at(item.stage).fields.values()
-    picks = [field for field in fields if isinstance(field, PickField)]
+    picks = item.document.project.scheme.at(item.stage).pick_fields
     return _places([option for field in picks for option in picking.options(item, field)])
 
 

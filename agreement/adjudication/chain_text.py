@@ -7,8 +7,7 @@ from dataclasses import dataclass, field
 from itertools import pairwise
 
 from annotation.schemes.kinds.chains import ATTRIBUTE, HEAD, Chains, Place, appositives, entities
-
-COLOURS = 8
+from annotation.schemes.kinds.choice import COLOURS
 
 
 @dataclass(frozen=True)

@@ -11,8 +11,8 @@ from agreement.adjudication import alignment, chain_text
 from agreement.adjudication.answers import Answer, distinct, in_context
 from annotation import blind, fingerprints, rulings, spans, voting
 from annotation.models import Gold, Item, Judgment, Member, Project
+from annotation.review import excerpts
 from annotation.schemes import Field, Scheme, Values
-from annotation.schemes.kinds import PickField, ReferenceField
 
 MAX_COLUMNS = 4
 
@@ -33,8 +33,7 @@ class Comparison:
         if self.scheme.span_fields or self.scheme.chain_fields:
             return False
         is_crowded = project.vote == Project.Vote.WEIGHTED and len(self.judgments) > MAX_COLUMNS
-        has_picks = any(isinstance(field, PickField) for field in self.scheme.fields.values())
-        return bool(project.scheme.stages) or has_picks or is_crowded
+        return bool(project.scheme.stages or self.scheme.pick_fields) or is_crowded
 
     @cached_property
     def answers(self) -> list[Answer]:
@@ -171,7 +170,7 @@ class Comparison:
             {
                 "label": field.label,
                 "is_cause": field in self.causes,
-                "cells": [self._show(field, values) for values in columns],
+                "cells": [excerpts.answer_to(values, field) for values in columns],
             }
             for field in self.scheme.columns.values()
             if (field.asked or field.name not in self.scheme.fields)
@@ -192,9 +191,3 @@ class Comparison:
     def _differs_beside(self, fields: Sequence[Field]) -> bool:
         others = [field for field in self.scheme.fields.values() if field not in fields]
         return len({str([each.values.get(f.name) for f in others]) for each in self.labelled}) > 1
-
-    def _show(self, field: Field, values: Values) -> str:
-        value = values.get(field.name)
-        if isinstance(field, ReferenceField) and value:
-            return str(self.item.document.items.get(pk=value).number)
-        return field.show(value)

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, ClassVar, Generic, NamedTuple, TypeVar
 
-from agreement.figure import Figure
+from agreement.figure import Content, Figure
 from annotation.models import Member, ProjectDocument
 from annotation.schemes import Field, Values
 
@@ -13,7 +13,6 @@ if TYPE_CHECKING:
     from agreement.reports.document import Table
     from agreement.study import Annotator, Study
 
-Content = dict[str, Any]
 F = TypeVar("F", bound=Field)
 
 

@@ -7,9 +7,9 @@ from statistics import fmean
 from django.utils.text import capfirst
 
 from agreement import kinds, tables, wording
-from agreement.figure import Figure
+from agreement.figure import Content, Figure
 from agreement.reports.document import Table, percent
-from agreement.reports.report import Content, Report, figures_in
+from agreement.reports.report import Report, figures_in
 from agreement.wording import coefficient, interval
 from annotation.schemes import ChoiceField, DerivedField, Field, Scheme
 from annotation.schemes.kinds.choice import JOINER, Option

@@ -4,8 +4,9 @@ from collections import Counter
 from collections.abc import Iterator
 
 from agreement.charts import Bars, Series
+from agreement.figure import Content
 from agreement.reports.document import Chart, Table, percent
-from agreement.reports.report import Content, Report
+from agreement.reports.report import Report
 from agreement.wording import ANY
 from annotation.schemes import ChoiceField, Field
 

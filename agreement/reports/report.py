@@ -6,15 +6,13 @@ from typing import Any
 
 from accounts.errors import Refused
 from agreement import snapshots
-from agreement.figure import Figure
+from agreement.figure import Content, Figure
 from agreement.kinds import Kind, in_scheme
 from agreement.ratings import catalogue
 from agreement.ratings.analysis import Analysis
 from agreement.reports import stages
 from annotation.models import Project
 from annotation.schemes.measures import is_pairwise
-
-Content = dict[str, Any]
 
 
 @dataclass(frozen=True)

@@ -6,7 +6,7 @@ from typing import Any
 from django.utils.text import slugify
 
 from agreement import confidence
-from agreement.figure import Figure
+from agreement.figure import Content, Figure
 from agreement.kinds import Kind
 from agreement.reports.document import Chart, Table, percent
 from agreement.wording import coefficient
@@ -14,8 +14,6 @@ from annotation.funnel import Fate
 from annotation.models import Project
 from annotation.schemes import Scheme
 from annotation.schemes.stages import Stage
-
-Content = dict[str, Any]
 
 
 def of(scheme: Scheme, group: Content) -> list[tuple[Stage, Content]]:

@@ -6,13 +6,12 @@ from dataclasses import replace
 from itertools import combinations
 
 from agreement import coefficients, measures
-from agreement.figure import Figure, figure_from
+from agreement.figure import ALL, Figure, figure_from
 from agreement.measures import MISSING, Agreement, Ratings
 from agreement.standalone.judgments import Item, Judgments
 from agreement.standalone.labels import label_key
 from annotation.schemes.measures import USUAL
 
-ALL = "all"
 # In a crowd, most pairs never meet, and listing them would bury the rest.
 CROWD = 20
 

@@ -54,7 +54,7 @@ def download(request: HttpRequest, member: Member, format: str) -> HttpResponse:
     if format not in reports.FORMATS:
         raise Http404
     text = reports.write(member.project, format, **_options(request.GET))
-    return _attachment(f"{member.project.slug}-{reports.FILE_NAMES[format]}", text)
+    return attachment(f"{member.project.slug}-{reports.FILE_NAMES[format]}", text)
 
 
 @for_roles(*REVIEWERS)
@@ -90,10 +90,10 @@ def _options(query: QueryDict, by: str | None = None) -> dict[str, Any]:
 def _one_of(files: dict[str, str], name: str, prefix: str) -> HttpResponse:
     if name not in files:
         raise Http404
-    return _attachment(f"{prefix}-{name}", files[name])
+    return attachment(f"{prefix}-{name}", files[name])
 
 
-def _attachment(name: str, text: str) -> HttpResponse:
+def attachment(name: str, text: str) -> HttpResponse:
     return HttpResponse(
         text,
         content_type=FILE_KINDS[PurePath(name).suffix][1],

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from django.db import transaction
 from django.db.models import Q, QuerySet
+from django.urls import reverse
 
 from accounts.errors import Refused
 from annotation import blind, changes, stages
@@ -44,7 +45,7 @@ def of(project: Project) -> Crowd:
 
 
 def link_path(crowd: Crowd) -> str:
-    return f"/study/{crowd.token}/?{crowd.id_parameter}={PLACEHOLDER}"
+    return f"{reverse('study', args=[crowd.token])}?{crowd.id_parameter}={PLACEHOLDER}"
 
 
 @transaction.atomic
@@ -99,7 +100,9 @@ def advice(crowd: Crowd) -> Iterator[Advice]:
     passages = project.main_round.passages.filter(stage__in=stages.of_the_crowd(project))
     items = Item.objects.of(project).filter(stage__in=stages.of_the_crowd(project))
     size = items.count() / max(passages.count(), 1)
-    if not size:
+    if not size and project.scheme.anaphors:
+        yield Advice("There is nothing to judge yet.", "anaphors", "Find anaphors")
+    elif not size:
         yield Advice("There is nothing to judge yet.", "texts", "Add texts")
     if size > LONGEST_PASSAGE:
         yield Advice(

@@ -3,6 +3,9 @@ from django import forms
 from annotation.forms import PlainForm
 from annotation.models import Member, Role
 
+# A worker is stopped on the crowd's page, which also sets their judgments aside.
+SET_BY_LEADS = (Member.State.ACTIVE, Member.State.PAUSED, Member.State.REMOVED)
+
 
 class RolesForm(PlainForm):
     roles = forms.MultipleChoiceField(
@@ -11,9 +14,7 @@ class RolesForm(PlainForm):
 
 
 class StateForm(PlainForm):
-    state = forms.ChoiceField(
-        choices=[choice for choice in Member.State.choices if choice[0] != Member.State.IMPORTING]
-    )
+    state = forms.ChoiceField(choices=[(state.value, state.label) for state in SET_BY_LEADS])
 
 
 class InviteForm(RolesForm):

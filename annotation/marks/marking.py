@@ -14,7 +14,6 @@ from annotation.revising import rewriting
 from annotation.schemes import Scheme, Values
 from annotation.schemes.kinds.chains import ChainsField
 from annotation.schemes.kinds.flag import SUBJECT, FlagField
-from annotation.schemes.kinds.pick import PickField
 from corpora import documents, segmenter
 from corpora.models import Segment
 from corpora.syntax import Analysis
@@ -101,8 +100,8 @@ def anchored(item_id: int, scheme: Scheme, values: Values) -> Values:
     text, parts = item.document.version.text, spans.of(item)
     picked = {
         field.name: picking.checked(item, field, values[field.name])
-        for field in scheme.marking_fields
-        if isinstance(field, PickField) and field.spans_in(values.get(field.name))
+        for field in scheme.pick_fields
+        if field.spans_in(values.get(field.name))
     }
     for span in scheme.spans_in({name: values[name] for name in values.keys() - picked.keys()}):
         begin, end = span["begin"], span["end"]

@@ -16,7 +16,6 @@ from annotation.models import Item, ProjectDocument
 from annotation.repair import handover, turns
 from annotation.revising import rewriting
 from annotation.schemes import Scheme, Values
-from annotation.schemes.kinds import ReferenceField
 from annotation.spans import Span
 
 # Chinese and Japanese have no spaces, so a cut may follow any of their characters.
@@ -90,7 +89,7 @@ def _replace(old: Sequence[Item], shapes: Sequence[list[Span]], verb: str) -> li
     _renumber(document)
     unit = document.project.scheme.unit
     handover.replace(old, new, f"A lead {verb} a {unit} that you had labelled.")
-    _redirect_picks(document, [item.pk for item in old], new[0])
+    _redirect_references(document, [item.pk for item in old], new[0])
     changes.announce_document(document)
     for item in new:
         item.refresh_from_db()
@@ -124,13 +123,12 @@ def _renumber(document: ProjectDocument) -> None:
         Item.objects.filter(pk__in=ids).update(number=F("number") + step)
 
 
-def _redirect_picks(document: ProjectDocument, retired: list[int], heir: Item) -> None:
+def _redirect_references(document: ProjectDocument, retired: list[int], heir: Item) -> None:
     """Labels that name a retired item now name the one that took its place."""
-    fields = document.project.scheme.fields.values()
-    picks = [field.name for field in fields if isinstance(field, ReferenceField)]
+    references = document.project.scheme.references
 
     def redirected(values: Values) -> Values:
-        return values | {name: heir.pk for name in picks if values.get(name) in retired}
+        return values | {name: heir.pk for name in references if values.get(name) in retired}
 
-    if picks:
+    if references:
         rewriting.rewrite_labels(document.items.current(), redirected)

@@ -1,5 +1,6 @@
 """Annotators' segmentation marks, as repairs that a lead can accept or dismiss."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 
 from annotation import blind, spans
@@ -7,9 +8,9 @@ from annotation.models import DismissedProposal, Item, Judgment, Member
 from annotation.repair import turns
 from annotation.review import excerpts
 from annotation.schemes import Scheme, Values
-from annotation.schemes.kinds import ReferenceField
 from annotation.schemes.kinds.choice import Repair
 
+SPLIT, MERGE = "split", "merge with "
 STEPS = {Repair.MERGE_PREVIOUS: -1, Repair.MERGE_NEXT: 1}
 
 
@@ -56,8 +57,13 @@ def dismiss(item: Item, other: Item | None) -> None:
     DismissedProposal.objects.get_or_create(item=item, mark=_mark(other))
 
 
+def mark_with_new_id(mark: str, new_ids: Mapping[int, int]) -> str:
+    """A merge names an item by its id, which is another on the server that opens an archive."""
+    return mark if mark == SPLIT else f"{MERGE}{new_ids[int(mark.removeprefix(MERGE))]}"
+
+
 def _mark(other: Item | None) -> str:
-    return f"merge with {other.pk}" if other else "split"
+    return f"{MERGE}{other.pk}" if other else SPLIT
 
 
 def _marks(reader: Member, scheme: Scheme) -> list[Judgment]:
@@ -98,7 +104,7 @@ def _proposal(
     if repair == Repair.SPLIT:
         return Proposal(item, None)
     if repair == Repair.MERGE_PICKED:
-        other = _picked(scheme, judgment)
+        other = _referred_to(scheme, judgment)
     else:
         other = by_place.get((item.document_id, item.number + STEPS[Repair(repair)]))
     if other is None or other == item:
@@ -106,8 +112,7 @@ def _proposal(
     return Proposal(item, other) if item.number < other.number else Proposal(other, item)
 
 
-def _picked(scheme: Scheme, judgment: Judgment) -> Item | None:
-    picks = [name for name, each in scheme.fields.items() if isinstance(each, ReferenceField)]
-    ids = [pk for name in picks if (pk := judgment.values.get(name))]
-    picked = Item.objects.filter(document=judgment.item.document_id, pk__in=ids).first()
-    return turns.standing_for(picked) if picked else None
+def _referred_to(scheme: Scheme, judgment: Judgment) -> Item | None:
+    ids = [pk for name in scheme.references if (pk := judgment.values.get(name))]
+    other = Item.objects.filter(document=judgment.item.document_id, pk__in=ids).first()
+    return turns.standing_for(other) if other else None

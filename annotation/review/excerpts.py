@@ -7,6 +7,8 @@ from itertools import pairwise
 
 from annotation import blind, spans
 from annotation.models import Gold, Item, Judgment, Member
+from annotation.schemes import Field, Values
+from annotation.schemes.kinds import ReferenceField
 from corpora.models import Document
 
 LIST_REACH = 90
@@ -71,6 +73,14 @@ def with_labels(reader: Member, item_ids: Sequence[int]) -> list[Excerpt]:
     for gold in blind.gold_for(reader).filter(item__in=item_ids):
         excerpts[gold.item_id].gold = gold
     return list(excerpts.values())
+
+
+def answer_to(values: Values, field: Field) -> str:
+    """One field's value, in words. An item that it refers to is known by its number."""
+    value = values.get(field.name)
+    if isinstance(field, ReferenceField) and value:
+        value = Item.objects.filter(pk=value).values_list("number", flat=True).first()
+    return field.show(value)
 
 
 def _shortened(gap: str, reach: int) -> str:

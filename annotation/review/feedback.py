@@ -12,7 +12,7 @@ from annotation.stored import StoredValues
 
 ORIGINS: dict[str, str] = {
     Gold.Source.VOTE: "Gold comes from the annotators’ vote.",
-    Gold.Source.MODEL: "Gold comes from a weighted vote of the annotators.",
+    Gold.Source.MODEL: "Gold is a statistical estimate from the annotators’ labels.",
     Gold.Source.IMPORT: "Gold came with the imported corpus.",
     Gold.Source.ADJUDICATOR: "An adjudicator ruled.",
 }

@@ -16,6 +16,8 @@ from annotation.schemes.kinds import (
     Field,
     FlagField,
     InvalidValue,
+    PickField,
+    ReferenceField,
     SpansField,
 )
 from annotation.schemes.stages import Stage
@@ -103,6 +105,15 @@ class Scheme:
     @cached_property
     def chain_fields(self) -> list[ChainsField]:
         return [field for field in self.fields.values() if isinstance(field, ChainsField)]
+
+    @cached_property
+    def pick_fields(self) -> list[PickField]:
+        return [field for field in self.fields.values() if isinstance(field, PickField)]
+
+    @cached_property
+    def references(self) -> list[str]:
+        """The names of the fields that hold another item's id."""
+        return [name for name, field in self.fields.items() if isinstance(field, ReferenceField)]
 
     @cached_property
     def marking_fields(self) -> list[Field]:
@@ -244,9 +255,6 @@ class Scheme:
                     return rule.why
             elif values.setdefault(field.name, [rule.value]) != [rule.value]:
                 return rule.why
-        single = isinstance(field, ChoiceField) and not (field.multiple or field.readings)
-        if single and len(values.get(field.name, ())) > 1:
-            return f"{field.label} takes one value."
         return field.flaw(values[field.name]) if field.name in values else None
 
     def _derive(self, field: DerivedField, given: Values, values: Values) -> str | None:

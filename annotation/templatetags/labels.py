@@ -11,10 +11,10 @@ from annotation import voting
 from annotation.models import Item, Judgment, Member, Round
 from annotation.review import excerpts
 from annotation.schemes import Field, Scheme, Values, editing
-from annotation.schemes.kinds import ReferenceField
 
 register = template.Library()
 register.filter(excerpts.reflowed)
+register.filter(excerpts.answer_to)
 
 
 @register.simple_tag(takes_context=True)
@@ -40,20 +40,13 @@ def split_in(judgments: list[Judgment], scheme: Scheme) -> str:
 
 
 @register.filter
-def answer_to(values: Values, field: Field) -> str:
-    """One field's value, in words."""
-    value = values.get(field.name)
-    if isinstance(field, ReferenceField) and value:
-        value = Item.objects.filter(pk=value).values_list("number", flat=True).first()
-    return field.show(value)
-
-
-@register.filter
 def answers(values: Values, scheme: Scheme) -> str:
     """Everything that was entered, in words."""
     entered = [field for field in scheme.columns.values() if field not in scheme.derived]
     return " · ".join(
-        f"{field.label}: {answer_to(values, field)}" for field in entered if values.get(field.name)
+        f"{field.label}: {excerpts.answer_to(values, field)}"
+        for field in entered
+        if values.get(field.name)
     )
 
 

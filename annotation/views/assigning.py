@@ -8,7 +8,7 @@ from accounts.http import posted
 from annotation import assignment, pace, projects
 from annotation.access import back, for_roles
 from annotation.forms import genres_of
-from annotation.forms.study import AssigneesForm, AssignmentSettingsForm, GenreForm
+from annotation.forms.assigning import AssigneesForm, AssignmentSettingsForm, GenreForm
 from annotation.models import Assignment, Member, Project, Role
 
 

@@ -12,7 +12,7 @@ from django.views.decorators.http import require_POST
 from accounts.http import posted, public_url
 from annotation import blind, stages
 from annotation.access import back, for_roles
-from annotation.crowd import questions, roster, terms, trust
+from annotation.crowd import admission, questions, roster, terms, trust
 from annotation.forms.crowd_terms import DrawForm, TermsForm, TicksForm
 from annotation.models import Item, Member, Passage, Role, Worker
 from annotation.review import excerpts
@@ -115,6 +115,15 @@ def workers(request: HttpRequest, member: Member) -> HttpResponse:
         "expected_cost": (handed_in + to_come) * crowd.price_per_judgment,
     }
     return render(request, "crowd/workers.html", context)
+
+
+@for_roles(Role.LEAD)
+def worker(request: HttpRequest, member: Member, pk: int) -> HttpResponse:
+    shown = get_object_or_404(Worker, member=pk, member__project=member.project)
+    asked = request.method == "POST"
+    link = public_url(request, admission.recover_resume_path(shown)) if asked else ""
+    context = {"tab": "assignment", "worker": shown, "link": link}
+    return render(request, "crowd/worker.html", context)
 
 
 @for_roles(Role.LEAD)

@@ -39,7 +39,11 @@ def progress(request: HttpRequest, member: Member, pk: int) -> HttpResponse:
 
 @for_roles(Role.LEAD)
 def fetch(request: HttpRequest, member: Member, pk: int) -> StreamingHttpResponse:
-    file = get_object_or_404(exporting.files_of(member), pk=pk, state=ExportFile.State.DONE)
+    done = exporting.files_of(member).filter(state=ExportFile.State.DONE)
+    return file_response(get_object_or_404(done, pk=pk))
+
+
+def file_response(file: ExportFile) -> StreamingHttpResponse:
     return StreamingHttpResponse(
         exporting.pieces(file),
         content_type=exporting.FORMATS[file.options["format"]].content_type,

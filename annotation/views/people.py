@@ -6,9 +6,8 @@ from django.views.decorators.http import require_POST
 from accounts.http import posted, public_url
 from annotation import assignment, batches, members
 from annotation.access import back, for_roles
-from annotation.crowd import admission
 from annotation.forms.people import InviteForm, RolesForm, StateForm
-from annotation.models import Batch, Member, Role, Worker
+from annotation.models import Batch, Member, Role
 
 NEW_LINK = "new_link"
 
@@ -52,15 +51,6 @@ def person(request: HttpRequest, member: Member, pk: int) -> HttpResponse:
 def new_link(request: HttpRequest, member: Member, pk: int) -> HttpResponse:
     invited = _colleague(member, pk)
     return _show_link(request, invited, members.issue_link(invited))
-
-
-@for_roles(Role.LEAD)
-def worker(request: HttpRequest, member: Member, pk: int) -> HttpResponse:
-    shown = get_object_or_404(Worker, member=pk, member__project=member.project)
-    asked = request.method == "POST"
-    link = public_url(request, admission.recover_resume_path(shown)) if asked else ""
-    context = {"tab": "assignment", "worker": shown, "link": link}
-    return render(request, "crowd/worker.html", context)
 
 
 @for_roles(Role.LEAD)

@@ -9,8 +9,8 @@ from django_htmx.http import HttpResponseClientRedirect, HttpResponseClientRefre
 from accounts.http import posted
 from annotation import importing, worksheet
 from annotation.access import for_roles
+from annotation.forms.assigning import AssigneesForm
 from annotation.forms.preview import PreviewForm
-from annotation.forms.study import AssigneesForm
 from annotation.forms.texts import TextsForm
 from annotation.models import Import, Member, Role
 

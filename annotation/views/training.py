@@ -6,8 +6,8 @@ from django.views.decorators.http import require_POST
 from accounts.http import posted
 from annotation import assignment, importing, rulings, training, worksheet
 from annotation.access import back, for_roles
-from annotation.forms.study import AnswerForm, TrainingForm
 from annotation.forms.texts import TextsForm
+from annotation.forms.training import AnswerForm, TrainingForm
 from annotation.models import Gold, Member, Role, Round
 from annotation.review import excerpts
 

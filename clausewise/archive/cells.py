@@ -3,15 +3,15 @@
 import json
 from collections.abc import Callable
 from datetime import datetime
-from functools import lru_cache
+from functools import lru_cache, partial
 from typing import Any
 
 from django.core.exceptions import ValidationError
 from django.db import connection, models
 
-from annotation.models import Item, Ruling
+from annotation.models import DismissedProposal, Item, Ruling
+from annotation.repair import proposals
 from annotation.schemes import Scheme, Values
-from annotation.schemes.kinds import ReferenceField
 from clausewise.archive.tables import Column
 
 Ids = dict[type[models.Model], dict[int, int]]
@@ -22,6 +22,8 @@ def converter(column: Column, ids: Ids, scheme: Scheme) -> Convert:
     """A function that raises ValueError for a cell that does not fit the column."""
     if isinstance(column, models.ForeignKey):
         convert = _reference(ids.setdefault(column.related_model, {}))  # type: ignore[arg-type]
+    elif column.model is DismissedProposal and column.name == "mark":
+        convert = partial(proposals.mark_with_new_id, new_ids=ids.setdefault(Item, {}))
     elif isinstance(column, models.JSONField):
         convert = lru_cache(10_000)(_json(column, ids, scheme))
     elif isinstance(column, models.DateTimeField):
@@ -72,9 +74,9 @@ def _moment(cell: str) -> Any:
 
 def _json(column: Column, ids: Ids, scheme: Scheme) -> Convert:
     def labels(values: Values) -> Values:
-        picks = [name for name, field in scheme.fields.items() if isinstance(field, ReferenceField)]
         cleaned = scheme.clean(values)
-        return cleaned | {name: ids[Item][cleaned[name]] for name in picks if cleaned.get(name)}
+        referring = [name for name in scheme.references if cleaned.get(name)]
+        return cleaned | {name: ids[Item][cleaned[name]] for name in referring}
 
     def convert(cell: str) -> str:
         content = json.loads(cell)

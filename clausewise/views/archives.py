@@ -1,4 +1,4 @@
-"""Pages that span all the packages."""
+"""Download a project as an archive, and open one."""
 
 import tempfile
 

@@ -11,6 +11,7 @@ from agreement.adjudication.comparison import Comparison
 from agreement.queue import Queue
 from annotation import batches, exporting, model_labels, rulings, tiebreak
 from annotation.models import Edit, Item, Judgment, Project
+from annotation.repair import proposals
 from clausewise import archive
 from clausewise.archive.tables import PROJECT, TABLES
 from corpora.formats import BadInput
@@ -67,6 +68,15 @@ def exported(project, content):
     table = exporting.CONTENTS[content](exporting.Export(project))
     rows = [dict(zip(table.columns, row, strict=True)) for row in table.rows]
     return [row | {key: numbers.get(row[key]) for key in ("item", "belongs_with")} for row in rows]
+
+
+def test_a_dismissed_merge_stays_dismissed(study):
+    (proposal,) = proposals.open_to(study.lena)
+    proposals.dismiss(proposal.item, proposal.other)
+
+    project = restored(archived(study.project))
+
+    assert proposals.open_to(project.members.get(name=study.lena.name)) == []
 
 
 def test_every_table_of_a_project_is_archived_or_known_to_be_left():

@@ -4,11 +4,10 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import combinations
 from statistics import fmean
-from typing import Any
 
 import numpy as np
 
-from agreement.figure import Figure, figure_from
+from agreement.figure import Content, Figure, figure_from
 from agreement.kinds.chains.tallies import IDENTITY, LAYERS, WITHOUT_SINGLETONS
 from agreement.measures import Agreement, CoreferenceTerms, pooled_chains
 from agreement.measures.arrays import Floats
@@ -18,7 +17,6 @@ from agreement.study import Annotator, Study
 from agreement.tallies import GOLD
 from annotation.schemes.kinds import ChainsField
 
-Content = dict[str, Any]
 Terms = dict[str, list[float]]
 """One item's, by layer."""
 ByDocument = dict[int, list[Terms]]

@@ -1,16 +1,14 @@
 """Arrange agreement on chains for the dashboard: all pairs in summary, and one in detail."""
 
 from collections.abc import Sequence
-from typing import Any
 
+from agreement.figure import Content
 from agreement.kinds.chains.figures import MEASURES, mean, met
 from agreement.kinds.chains.tallies import APPOSITIVES, IDENTITY, LAYERS, WITHOUT_SINGLETONS
 from agreement.wording import coefficient
 from annotation import blind
 from annotation.models import Member
 from annotation.schemes.kinds import ChainsField
-
-Content = dict[str, Any]
 
 SHOWN_DOCUMENTS = 8
 MEANINGS = {

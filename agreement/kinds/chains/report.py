@@ -2,18 +2,15 @@
 
 from collections.abc import Iterator, Sequence
 from statistics import fmean
-from typing import Any
 
 from agreement import wording
-from agreement.figure import Figure
+from agreement.figure import Content, Figure
 from agreement.kinds.chains.figures import MEASURES, mean, met
 from agreement.kinds.chains.tallies import APPOSITIVES, IDENTITY, LAYERS, WITHOUT_SINGLETONS
 from agreement.measures.intervals import MIN_DOCUMENTS
 from agreement.reports.document import Table
 from agreement.wording import coefficient
 from annotation.schemes.kinds import ChainsField
-
-Content = dict[str, Any]
 
 NAMES = [wording.MEASURES[measure] for measure in MEASURES]
 SUBJECTS = {

@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 
-from agreement.figure import Figure, figure_from
-from agreement.kinds.base import Content, Kind, Raters
+from agreement.figure import Content, Figure, figure_from
+from agreement.kinds.base import Kind, Raters
 from agreement.kinds.picks import figures, report
 from agreement.reports.document import Table
 from agreement.study import Annotator, Study

@@ -10,8 +10,8 @@ from dataclasses import replace
 from typing import Any, NamedTuple
 
 from agreement import measures
-from agreement.figure import figure_from
-from agreement.kinds.base import Content, Raters
+from agreement.figure import Content, figure_from
+from agreement.kinds.base import Raters
 from agreement.measures import Agreement, Continuum, Ratings
 from agreement.study import Study
 from agreement.tallies import GOLD

@@ -1,14 +1,12 @@
 """The tables on picks, for the report and the dashboard alike, and what the methods say of them."""
 
 from collections.abc import Iterator, Sequence
-from typing import Any
 
+from agreement.figure import Content
 from agreement.reports.document import Table, percent
 from agreement.wording import MEASURES, coefficient, interval
 from annotation.schemes import NONE
 from annotation.schemes.kinds.pick import SENTENCES, PickField
-
-Content = dict[str, Any]
 
 
 def tables(field: PickField, summaries: Sequence[tuple[str, Content]]) -> Iterator[Table]:

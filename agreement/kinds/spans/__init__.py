@@ -3,8 +3,8 @@
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
-from agreement.figure import Figure
-from agreement.kinds.base import Content, Kind, Raters
+from agreement.figure import Content, Figure
+from agreement.kinds.base import Kind, Raters
 from agreement.kinds.spans import figures, report, tallies
 from agreement.reports.document import Table
 from agreement.study import Annotator, Study

@@ -3,16 +3,15 @@
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from itertools import combinations
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from agreement import measures
-from agreement.figure import Figure, figure_from
+from agreement.figure import Content, Figure, figure_from
 from agreement.kinds.spans.tallies import Mark
 from agreement.measures import Agreement, Continuum, Ratings
 from agreement.study import Annotator, Study
 from annotation.schemes.kinds import FlagField, SpansField
 
-Content = dict[str, Any]
 Places = dict[tuple[int, int], Mark]
 
 

@@ -1,13 +1,11 @@
 """The tables on spans, for the report and the dashboard alike. Unmatched spans stand by kappa."""
 
 from collections.abc import Iterator, Sequence
-from typing import Any
 
+from agreement.figure import Content
 from agreement.reports.document import Table, percent
 from agreement.wording import coefficient
 from annotation.schemes.kinds import SpansField
-
-Content = dict[str, Any]
 
 
 def tables(field: SpansField, summaries: Sequence[tuple[str, Content]]) -> Iterator[Table]:

@@ -23,10 +23,10 @@ class InvalidValue(ValueError):
 class Field(ABC):
     kind: ClassVar[str]
     required_by_default: ClassVar[bool] = False
-    categorical: ClassVar[bool] = False
+    categorical: ClassVar[bool] = False  # it declares `categories`, and kappa applies
     voted_by_default: ClassVar[bool] = True
     empty_is_answer: ClassVar[bool] = False
-    marks_text: ClassVar[bool] = False
+    marks_text: ClassVar[bool] = False  # its values point into the text, as `spans_in` says
     piecewise: ClassVar[bool] = False  # edits travel as in `annotation.marks.operations`
 
     name: str
@@ -60,7 +60,7 @@ class Field(ABC):
 
     @abstractmethod
     def unset(self) -> Any:
-        """The value of this field when nothing is entered."""
+        """The value when nothing is entered. Any falsy value, such as 0, is taken for it."""
 
     def is_answered(self, values: Values) -> bool:
         return not self.required or bool(values.get(self.name))
@@ -75,7 +75,8 @@ class Field(ABC):
 
     def describe(self) -> dict[str, Any]:
         """The field as plain data for its widget."""
-        return asdict(self) | {"kind": self.kind, "piecewise": self.piecewise}
+        of_kind = {"kind": self.kind, "piecewise": self.piecewise, "unset": self.unset()}
+        return asdict(self) | of_kind
 
     def brief(self, value: Any) -> str:
         """The value in a word or two."""

@@ -90,6 +90,10 @@ class ChoiceField(Field):
                 raise InvalidValue(f"{name!r} is not a value of {self.name}")
         return sorted({self.present_names[name] for name in names})
 
+    def flaw(self, value: Any) -> str | None:
+        takes_one = not (self.multiple or self.readings)
+        return f"{self.label} takes one value." if takes_one and len(value) > 1 else None
+
     def unset(self) -> list[str]:
         return []
 

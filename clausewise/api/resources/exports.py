@@ -3,12 +3,12 @@ from typing import Any
 from django.db.models import QuerySet
 from django.http import StreamingHttpResponse
 from django.shortcuts import get_object_or_404
-from django.utils.http import content_disposition_header
 from rest_framework import serializers
 
 from accounts.errors import Refused
 from annotation import exporting
 from annotation.models import ExportFile, Role
+from annotation.views.exports import file_response
 from clausewise.api.operations import Call, operation
 from clausewise.api.paging import PageQuery
 from clausewise.api.parsing import Shape
@@ -70,11 +70,4 @@ def download_export(call: Call, id: int) -> StreamingHttpResponse:
     file = get_object_or_404(exporting.files_of(call.member), pk=id)
     if file.state != ExportFile.State.DONE:
         raise Refused("This export is not done. Read it to see how it stands.")
-    return StreamingHttpResponse(
-        exporting.pieces(file),
-        content_type=exporting.FORMATS[file.options["format"]].content_type,
-        headers={
-            "Content-Disposition": content_disposition_header(True, file.name),
-            "Content-Length": file.size,
-        },
-    )
+    return file_response(file)

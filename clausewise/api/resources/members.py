@@ -7,12 +7,13 @@ from rest_framework import serializers
 
 from accounts.http import public_url
 from annotation import members
+from annotation.forms.people import SET_BY_LEADS
 from annotation.models import Member, Role
 from clausewise.api.operations import Call, operation
 from clausewise.api.paging import PageQuery
 from clausewise.api.parsing import Shape
 
-STATES = [state for state in Member.State.values if state != Member.State.IMPORTING]
+STATES = [state.value for state in SET_BY_LEADS]
 
 
 def roles_field(**options: Any) -> serializers.ListField:

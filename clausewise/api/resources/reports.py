@@ -1,14 +1,12 @@
-from pathlib import PurePath
 from typing import Any
 
 from django.http import HttpResponse
-from django.utils.http import content_disposition_header
 from rest_framework import serializers
 
 from agreement import refreshing, reports
 from agreement.figure import Figure
 from agreement.reports import ratings
-from agreement.views.reports import FILE_KINDS
+from agreement.views.reports import attachment
 from annotation.access import REVIEWERS
 from clausewise.api.operations import Call, operation
 from clausewise.api.parsing import Shape
@@ -54,8 +52,4 @@ def download_report(call: Call) -> HttpResponse:
     """Download the report as a table, or laid out for a paper."""
     refreshing.recount(call.project)
     name = f"{call.project.slug}-{reports.FILE_NAMES[call.data['format']]}"
-    return HttpResponse(
-        reports.write(call.project, **call.data),
-        content_type=FILE_KINDS[PurePath(name).suffix][1],
-        headers={"Content-Disposition": content_disposition_header(True, name)},
-    )
+    return attachment(name, reports.write(call.project, **call.data))

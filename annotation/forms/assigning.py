@@ -6,7 +6,6 @@ from django import forms
 from annotation import assignment
 from annotation.forms import PlainForm
 from annotation.models import Assignment, Member, Project
-from annotation.schemes import MAX_LENGTH
 
 
 class AssignmentSettingsForm(forms.ModelForm):  # type: ignore[type-arg]
@@ -51,14 +50,3 @@ class AssigneesForm(PlainForm):
 class GenreForm(AssigneesForm):
     genre = forms.CharField(widget=forms.HiddenInput, strip=False)
     overlap = forms.IntegerField(required=False, min_value=1, max_value=50)
-
-
-class TrainingForm(PlainForm):
-    is_on = forms.BooleanField(required=False, label="Annotators must pass training first")
-    pass_mark = forms.IntegerField(min_value=0, max_value=100, label="Pass mark, in percent")
-
-
-class AnswerForm(PlainForm):
-    revision = forms.IntegerField(min_value=0, max_value=2**31 - 1)
-    values = forms.JSONField()
-    reason = forms.CharField(max_length=MAX_LENGTH)
