@@ -37,12 +37,10 @@ class ExportForm(PlainForm):
         if antecedents.is_offered(scheme):
             more = ("antecedents", "Antecedents: those of each anaphor, with their confidence")
             self.offer("content", [*CONTENTS, more])
-        obstacles = {
-            name: exporting.obstacle(writer, scheme) for name, writer in exporting.FORMATS.items()
-        }
+        titles = {name: writer.title for name, writer in exporting.FORMATS.items()}
+        unfit = [name for name in titles if exporting.obstacle(exporting.FORMATS[name], scheme)]
+        left_out = ", ".join(titles[name] for name in unfit)
         self.fields["format"] = forms.ChoiceField(
-            choices=[
-                (name, exporting.FORMATS[name].title) for name in obstacles if not obstacles[name]
-            ],
-            help_text=" ".join(filter(None, obstacles.values())),
+            choices=[(name, title) for name, title in titles.items() if name not in unfit],
+            help_text=f"These cannot hold this scheme’s labels: {left_out}." if unfit else "",
         )
