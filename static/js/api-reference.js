@@ -5,7 +5,8 @@ const domNode = document.getElementById("reference");
 window.SwaggerUIBundle({
   domNode,
   url: domNode.dataset.schema,
-  deepLinking: true,
+  deepLinking: false, // it would put a link inside each route's button
+  syntaxHighlight: false, // its colours have too little contrast
   defaultModelsExpandDepth: 0,
   validatorUrl: null, // the default sends the schema's address to swagger.io
 });

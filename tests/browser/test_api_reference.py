@@ -1,13 +1,17 @@
 from playwright.sync_api import expect
 
+from tests.browser import axe
+
 
 def test_a_new_token_tries_a_route_in_the_reference_with_no_request_elsewhere(
     team, browse, live_server
 ):
     page = browse(team.lena, "/")
+    axe.install(page)
     requested = []
     page.on("request", lambda request: requested.append(request.url))
     page.get_by_role("link", name="lena").click()
+    page.get_by_role("link", name="Manage tokens").click()
     page.get_by_label("Name").fill("notebook")
     page.get_by_role("button", name="Make a token").click()
     token = page.get_by_label("Copy your token").input_value()
@@ -23,4 +27,5 @@ def test_a_new_token_tries_a_route_in_the_reference_with_no_request_elsewhere(
     page.get_by_text("Upload files with texts").click()
     page.get_by_role("tab", name="Schema").last.click()
     expect(page.locator(".model-box").first).to_be_visible()
+    assert axe.violations(page) == []
     assert all(url.startswith((live_server.url, "blob:")) for url in requested)
