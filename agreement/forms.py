@@ -8,6 +8,8 @@ from annotation.forms.texts import ManyFilesField
 from annotation.models import Member, Project, Round
 from annotation.schemes import MAX_LENGTH
 
+MOST_DOCUMENTS_OFFERED = 300
+
 
 class QueueForm(PlainForm):
     status = forms.ChoiceField(
@@ -17,18 +19,32 @@ class QueueForm(PlainForm):
     field = forms.ChoiceField(required=False, label="Split on")
     genre = forms.ChoiceField(required=False)
     document = forms.TypedChoiceField(required=False, coerce=int, empty_value=None)
+    name = forms.CharField(
+        required=False,
+        label="Document",
+        widget=forms.SearchInput({"placeholder": "document name"}),
+    )
 
     def __init__(self, member: Member, data: Any) -> None:
         super().__init__(data)
         self.member = member
         project = member.project
-        documents = project.documents.in_corpus().order_by("name").values_list("pk", "name")
         self.offer("field", [("", "split on any field"), *_comparable_fields(project)])
         self.offer("stage", stage_choices(project))
         if not project.scheme.stages:
             del self.fields["stage"]
         self.offer("genre", genre_choices(project))
-        self.offer("document", [("", "all documents"), *documents])
+        self._offer_documents(project)
+
+    def _offer_documents(self, project: Project) -> None:
+        """In a list, or if that would be too long to choose from, by part of their name."""
+        named = project.documents.in_corpus().values_list("name", "pk")
+        documents = sorted(named[: MOST_DOCUMENTS_OFFERED + 1])
+        if len(documents) <= MOST_DOCUMENTS_OFFERED:
+            self.offer("document", [("", "all documents"), *((pk, n) for n, pk in documents)])
+            del self.fields["name"]
+        else:
+            self.fields["document"] = forms.IntegerField(required=False, widget=forms.HiddenInput)
 
     def queue(self) -> Queue:
         """The chosen queue. A filter that is no longer valid, as in an old link, is dropped."""

@@ -60,12 +60,10 @@ class Queue:
     genre: str = ""
     document: int | None = None
     stage: int | None = None
+    name: str = ""  # part of the document's
 
     def entries(self) -> QuerySet[QueueEntry]:
-        has_some = IS_BEHIND | Q(**{f"queue_count__{self.status}__gt": 0})
-        chosen = self._of(self._documents().filter(has_some))
-        chosen = chosen.filter(STATUSES[self.status].condition)
-        return chosen.order_by("document", "item__number", "item__stage")
+        return self._in_order(self._documents())
 
     def counts(self) -> dict[str, int]:
         with consistent_reads():  # or a recount in between would have a document counted twice
@@ -84,15 +82,26 @@ class Queue:
     def after(self, item: Item) -> int | None:
         """The next item's id, going round to the start."""
         others = self.entries().exclude(item=item).values_list("pk", flat=True)
-        return others.filter(_beyond(item, "gt")).first() or others.first()
+        return self._ids_beyond(item, "gt").first() or others.first()
 
     def before(self, item: Item) -> int | None:
-        return self.entries().filter(_beyond(item, "lt")).values_list("pk", flat=True).last()
+        return self._ids_beyond(item, "lt").last()
+
+    def _ids_beyond(self, item: Item, side: str) -> "QuerySet[QueueEntry, int]":
+        documents = self._documents().filter(**{f"pk__{side}e": item.document_id})
+        return self._in_order(documents).filter(_beyond(item, side)).values_list("pk", flat=True)
+
+    def _in_order(self, documents: QuerySet[ProjectDocument]) -> QuerySet[QueueEntry]:
+        may_have_some = IS_BEHIND | Q(**{f"queue_count__{self.status}__gt": 0})
+        chosen = self._of(documents.filter(may_have_some)).filter(STATUSES[self.status].condition)
+        return chosen.order_by("document", "item__number", "item__stage")
 
     def _documents(self) -> QuerySet[ProjectDocument]:
         documents = ProjectDocument.objects.filter(project=self.member.project_id)
         if self.genre:
             documents = documents.filter(metadata__genre=self.genre)
+        if self.name:
+            documents = documents.filter(name__icontains=self.name)
         return documents.filter(pk=self.document) if self.document else documents
 
     def _of(self, documents: QuerySet[ProjectDocument]) -> QuerySet[QueueEntry]:

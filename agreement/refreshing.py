@@ -36,12 +36,12 @@ def recount(project: Project, progress: Callable[[int, int], None] | None = None
 
 
 def refresh_values(project: Project) -> Snapshot:
-    """The snapshot is complete only if the scheme's figures cannot be had from sums."""
+    """Recount, and publish the new values. The snapshot says whether more has to follow."""
     from agreement import snapshots  # brings NumPy, which most commands and pages do without
 
     recount(project)
     project = Project.objects.get(pk=project.pk)
-    take = snapshots.take_values if snapshots.can_be_summed(project.scheme) else snapshots.take
+    take = snapshots.take_values if snapshots.values_come_first(project) else snapshots.take
     return take(project)
 
 

@@ -23,9 +23,11 @@ from agreement.study import SEAT, Study
 from agreement.tallies import TOTALS
 from annotation import funnel
 from annotation.models import Project
-from annotation.schemes import Field, Scheme
+from annotation.schemes import Field
 
 Content = dict[str, Any]
+
+FEW_DOCUMENTS = 30  # with so few, a complete snapshot is quick enough
 
 
 def take(project: Project) -> Snapshot:
@@ -41,20 +43,22 @@ def take(project: Project) -> Snapshot:
     return snapshot
 
 
-def can_be_summed(scheme: Scheme) -> bool:
-    """The figures of stages, and of fields that mark the text, are made from single documents."""
-    return not scheme.stages and not kinds.in_scheme(scheme)
+def values_come_first(project: Project) -> bool:
+    """Sums cannot give the figures of stages, nor those of fields that mark the text."""
+    if project.scheme.stages or kinds.in_scheme(project.scheme):
+        return False
+    return project.documents.in_corpus()[FEW_DOCUMENTS:].exists()
 
 
 def take_values(project: Project) -> Snapshot:
-    """Values alone: of the whole, and of the genres that changed since the last complete one."""
+    """Values alone: of the whole, and of each genre that changed since the last complete one."""
     sums.update(project)
     began = timezone.now()
-    last = project.snapshots.defer("content").order_by("-is_complete", "pk").last()
-    changed = project.sums.filter(changed_at__gte=last.computed_at) if last else project.sums
-    names = set(changed.values_list("genre", flat=True)) - {""}
     kept = project.snapshots.filter(is_complete=False).order_by("pk").last()
     genres = {group["name"]: group for group in kept.content["groups"][1:]} if kept else {}
+    last = kept or project.snapshots.defer("content").order_by("pk").last()
+    changed = project.sums.filter(changed_at__gte=last.computed_at) if last else project.sums
+    names = set(changed.values_list("genre", flat=True)) - {""}
     study = Study.of_sums(project)
     genres |= {name: _values(name, study.having("genre", name)) for name in names}
     content = {"groups": [_values(figures.ALL, study), *genres.values()]}

@@ -5,6 +5,7 @@ from typing import Any
 
 from django import forms
 from django.core.exceptions import NON_FIELD_ERRORS
+from django.db.models.fields.json import KT
 
 from accounts.errors import Refused
 from annotation.models import Project
@@ -28,8 +29,8 @@ class PlainForm(forms.Form):
 
 
 def genres_of(project: Project) -> list[str]:
-    metadata = project.documents.in_corpus().values_list("metadata", flat=True)
-    return sorted({each["genre"] for each in metadata if each.get("genre")})
+    genres = project.documents.in_corpus().values_list(KT("metadata__genre"), flat=True)
+    return sorted(genre for genre in genres.distinct() if genre)
 
 
 def stage_choices(project: Project) -> Choices:

@@ -15,7 +15,7 @@ def failed(team, monkeypatch):
     """The project's agreement job, which has failed on a fault that is now gone."""
     team.add(document("lion", 1))
     with monkeypatch.context() as patch:
-        patch.setattr(snapshots, "take_values", lambda project: 1 / 0)
+        patch.setattr(snapshots, "take", lambda project: 1 / 0)
         team.label(team.ann, [STATE])
     return Job.objects.get()
 
@@ -29,7 +29,7 @@ def test_a_lead_sees_why_a_job_failed_and_tries_it_again(team, visit, failed):
     assert "ZeroDivisionError" in dashboard(team, visit)
     assert "ZeroDivisionError" in lena.get(team.url("jobs/")).text
     lena.post(team.url("jobs/"), {"retry": failed.pk})
-    assert running.run_pending() == 2
+    assert running.run_pending() == 1
     assert "out of date.</b>" not in dashboard(team, visit)
     assert "Try again" not in lena.get(team.url("jobs/")).text
 
