@@ -1,6 +1,6 @@
 """Agreement on fields that mark the text. Their values are no categories, so each has its own way.
 
-A new kind is a subclass of `Kind`, and a line here.
+A new one is a subclass of `Kind`, and a line here.
 """
 
 from typing import Any

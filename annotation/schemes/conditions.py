@@ -43,7 +43,7 @@ def parse_condition(table: Table, fields: Mapping[str, "Field"]) -> Condition:
     for test in tests:
         if test.field not in fields:
             raise table.error(f"there is no field “{test.field}” above this place")
-        fields[test.field].check_names(test.names, table)
+        fields[test.field].check_test(test.names, table)
     return tests
 
 

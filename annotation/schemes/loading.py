@@ -118,6 +118,9 @@ def _fields(tables: Table) -> dict[str, Field]:
         fields[name] = kind(**kind.settings(name, table, fields))
     if not fields:
         raise tables.error("a scheme needs at least one field")
+    for field in fields.values():
+        if taken := [each.name for each in field.columns()[1:] if each.name in fields]:
+            raise tables.table(taken[0]).error(f"an override of {field.name} uses this name")
     return fields
 
 

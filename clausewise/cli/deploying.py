@@ -2,6 +2,7 @@
 
 import click
 
+from clausewise.cli.accounts import SERVED_AT
 from clausewise.cli.console import tell
 from clausewise.cli.startup import django_ready
 
@@ -24,4 +25,4 @@ def admin_link() -> None:
         path = invitations.issue_for_first_administrator()
         if path is None:
             raise click.ClickException("There is an administrator already.")
-        click.echo((settings.CLAUSEWISE_URL or "http://127.0.0.1:8000") + path)
+        click.echo((settings.CLAUSEWISE_URL or SERVED_AT) + path)

@@ -1,13 +1,10 @@
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import click
 
 from clausewise.cli.console import progress_bar, tell
 from clausewise.cli.lookup import project_named
 from clausewise.cli.startup import django_ready
-
-if TYPE_CHECKING:
-    pass
 
 
 @click.command()

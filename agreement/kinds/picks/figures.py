@@ -3,7 +3,6 @@
 A document's tally lists its items as `Picked`, with raters as in `agreement.tallies`.
 """
 
-from bisect import bisect_left, bisect_right
 from collections import Counter
 from collections.abc import Hashable, Iterator, Mapping, Sequence
 from dataclasses import replace
@@ -11,6 +10,7 @@ from typing import Any, NamedTuple
 
 from agreement import measures
 from agreement.figure import Content, figure_from
+from agreement.kinds import units
 from agreement.kinds.base import Raters
 from agreement.measures import Agreement, Continuum, Ratings
 from agreement.study import Study
@@ -128,9 +128,7 @@ def _picked(
             return NONE
         if field.among == SENTENCES:
             return pick["type"] or field.vote_key(pick)
-        # A stretch that cuts a word gets the words that it touches.
-        first = min(bisect_right(ends, pick["begin"]), len(tokens) - 1)
-        return first, max(bisect_left(begins, pick["end"]), first + 1)
+        return units.tokens_touched(pick, begins, ends)
 
     gold = picks.get(GOLD)
     answers = {str(rater): answer(pick) for rater, pick in picks.items()}
@@ -158,8 +156,7 @@ def _ratings(items: Sequence[Compared]) -> Ratings:
 
 def _unitizing(items: Sequence[Compared]) -> Agreement:
     """As for spans: end to end, the k-th answer as rater k, and the usual number of answers."""
-    sizes = Counter(len(item.answers) for item in items if len(item.answers) > 1)
-    usual = max(sizes, key=lambda size: (sizes[size], size), default=2)
+    usual = units.usual_raters(len(item.answers) for item in items)
     kept = [item for item in items if len(item.answers) >= usual]
     continuum = Continuum.end_to_end(
         Continuum(

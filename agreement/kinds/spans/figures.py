@@ -1,12 +1,13 @@
 """Agreement on spans: how many match, kappa on those that do, and unitizing alpha over all."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from itertools import combinations
 from typing import NamedTuple
 
 from agreement import measures
 from agreement.figure import Content, Figure, figure_from
+from agreement.kinds import units
 from agreement.kinds.spans.tallies import Mark
 from agreement.measures import Agreement, Continuum, Ratings
 from agreement.study import Annotator, Study
@@ -134,24 +135,19 @@ def _kappas(
         }
 
 
+def _in_order(raters: Mapping[int, list[Mark]], people: Mapping[int, int]) -> list[list[Mark]]:
+    own = [rater for rater in raters if rater in people]
+    return [raters[rater] for rater in sorted(own, key=people.__getitem__)]
+
+
 def _unitizing(group: str, field: SpansField, items: Sequence[Marked], study: Study) -> Figure:
     """Items lie end to end, and the k-th judgment of each is rater k.
 
     That takes equally many judgments on each, so items with fewer than usual are left out.
     """
     people = study.people
-    judged = [
-        (
-            item,
-            [
-                item.raters[r]
-                for r in sorted(filter(people.__contains__, item.raters), key=people.__getitem__)
-            ],
-        )
-        for item in items
-    ]
-    sizes = Counter(len(raters) for _, raters in judged if len(raters) > 1)
-    usual = max(sizes, key=lambda size: (sizes[size], size), default=2)
+    judged = [(item, _in_order(item.raters, people)) for item in items]
+    usual = units.usual_raters(len(raters) for _, raters in judged)
     # Where spans are opinions and not voted on, what matters is where they lie, not their label.
     continuum = Continuum.end_to_end(
         Continuum(

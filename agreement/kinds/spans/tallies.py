@@ -4,10 +4,10 @@ Unitizing alpha cannot be summed over documents, so the spans themselves are kep
 is `[tokens, {rater: [mark, ...]}]`, with raters as in `agreement.tallies`.
 """
 
-from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Mapping
 from typing import Any, NamedTuple
 
+from agreement.kinds import units
 from annotation.marks import marking
 from annotation.models import ProjectDocument
 from annotation.schemes import Values
@@ -47,9 +47,7 @@ def _marks(
     begins, ends = [word["begin"] for word in words], [word["end"] for word in words]
     flags = [each.name for each in field.attributes if isinstance(each, FlagField)]
     for span in spans:
-        # An imported span may cut a word, or hold only white space. It gets the words it touches.
-        first = min(bisect_right(ends, span["begin"]), len(words) - 1)
-        last = max(bisect_left(begins, span["end"]), first + 1)
+        first, last = units.tokens_touched(span, begins, ends)
         label = (field.classifier and field.classifier.category(span)) or ""
         yield Mark(
             span["begin"], span["end"], first, last, label, [f for f in flags if span.get(f)]

@@ -103,6 +103,11 @@ class Field(ABC):
         if unknown := sorted(set(names) - set(self.categories())):
             raise table.error(f"“{unknown[0]}” is not a value of {self.name}")
 
+    def check_test(self, names: Sequence[str], table: Table) -> None:
+        """Refuse a `when` that asks for values by name, which only a choice stores."""
+        if names:
+            raise table.error(f"{self.name} can only be tested with true or false")
+
     def categories(self, *, asked_only: bool = False) -> list[str]:
         """The declared categories in order, or only those that the form offers."""
         return []

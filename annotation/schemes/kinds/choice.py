@@ -117,6 +117,11 @@ class ChoiceField(Field):
     def merged(self, given: Sequence[Any]) -> list[str]:
         return sorted({name for value in given for name in value})
 
+    def check_test(self, names: Sequence[str], table: Table) -> None:
+        if NONE in names:
+            raise table.error(f"to test that {self.name} is left unset, write {self.name} = false")
+        self.check_names(names, table)
+
     def categories(self, *, asked_only: bool = False) -> list[str]:
         names = [option.name for option in self.options if option.asked or not asked_only]
         return names if self.required else [*names, NONE]

@@ -77,6 +77,8 @@ def test_the_manuals_worked_example_is_sound_and_derives():
     [
         ('value = "for"', 'value = "fro"', "“fro” is not among"),
         ('when = { tone = "sad" }', 'when = { tone = "sda" }', "“sda” is not a value of tone"),
+        ('tone = "glad", ironic = true', 'tone = "glad", ironic = "yes"', "true or false"),
+        ('when = { tone = "sad" }', 'when = { tone = "none" }', "write tone = false"),
         ('key = "i"', 'key = "q"', "the key “q” is already used"),
     ],
 )
@@ -86,6 +88,12 @@ def test_a_check_names_the_line_of_the_mistake(old, new, complaint):
     [problem] = schemes.problems(source)
     assert problem.startswith(f"line {line}, ")
     assert complaint in problem
+
+
+def test_a_field_cannot_take_the_name_under_which_an_override_is_stored():
+    source = schemes.builtin("situation-entities").source
+    [problem] = schemes.problems(f'{source}\n[fields.se_type_reason]\nkind = "text"')
+    assert "an override of se_type uses this name" in problem
 
 
 def test_rules_that_overlap_with_neither_an_exception_to_the_other_conflict():
