@@ -3,12 +3,13 @@
 from collections import defaultdict
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field
+from operator import itemgetter
 from typing import NamedTuple
 
 from django.db.models import Max, Min
 
 from annotation.models import Gold, Item, Judgment, Member, Project, ProjectDocument
-from annotation.stored import StoredValues
+from annotation.stored import StoredValues, plain_rows
 from corpora.models import Document
 
 MODELS = "models"
@@ -66,7 +67,7 @@ class Reader:
     def _read_judgments(self, records: Records, documents: Collection[int]) -> None:
         submitted = Judgment.objects.submitted().filter(item__document__in=documents)
         rows = submitted.values_list("member", "round", "item", StoredValues.AS_TEXT, "flagged")
-        for member, round, item, values, flagged in sorted(rows, key=lambda row: row[0]):
+        for member, round, item, values, flagged in sorted(plain_rows(rows), key=itemgetter(0)):
             name = MODELS if member in self._models else self._rounds[round]
             layer = records.layers[name]
             layer[item] = (*layer.get(item, ()), (member, values))

@@ -3,9 +3,10 @@
 import json
 from collections.abc import Callable
 from functools import lru_cache
-from typing import Generic, TypeVar
+from typing import Any, Generic, TypeVar
 
-from django.db.models import TextField
+from django.db import connection
+from django.db.models import QuerySet, TextField
 from django.db.models.functions import Cast
 
 from annotation.schemes import Values
@@ -23,3 +24,13 @@ class StoredValues(Generic[T]):
 
     def __call__(self, text: str) -> T:
         return self._cached(text)
+
+
+def plain_rows(rows: "QuerySet[Any, Any]") -> list[tuple[Any, ...]]:
+    """A `values_list` as the driver gives it, where a flag may be a number.
+
+    Django would copy each row to convert that.
+    """
+    with connection.cursor() as cursor:
+        cursor.execute(*rows.query.sql_with_params())
+        return list(cursor.fetchall())

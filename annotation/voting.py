@@ -33,10 +33,15 @@ def split_fields(scheme: Scheme, judgments: Sequence[Values]) -> list[Field]:
 def majority(
     scheme: Scheme, judgments: Sequence[Values], *, unanimous: bool = False
 ) -> Values | None:
-    """Gold voted field by field, or None if the item needs an adjudicator.
+    """Gold voted field by field, or None if the item needs an adjudicator."""
+    winners = field_by_field(scheme, judgments, unanimous=unanimous)
+    return winners if winners is not None and is_fit_for_gold(scheme, winners) else None
 
-    A winner needs two votes and more than half of those who judged the item.
-    """
+
+def field_by_field(
+    scheme: Scheme, judgments: Sequence[Values], *, unanimous: bool
+) -> Values | None:
+    """A winner needs two votes and more than half of those who judged the item."""
     if unanimous and split_fields(scheme, judgments):
         return None
     needed = max(2, len(judgments) if unanimous else len(judgments) // 2 + 1)
@@ -48,7 +53,7 @@ def majority(
                 winners[field.name] = winner if holds(field.when, winners) else field.unset()
             elif field.asked and field.voted:
                 return None
-    return winners if len(judgments) >= needed and is_fit_for_gold(scheme, winners) else None
+    return winners if len(judgments) >= needed else None
 
 
 def shares(

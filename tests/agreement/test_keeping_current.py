@@ -81,6 +81,12 @@ def test_the_page_shows_new_values_and_says_that_intervals_follow(study, visit):
     assert "catching up" not in lena.get(url).text
 
 
+def test_the_first_values_are_shown_before_there_is_any_diagnosis(study, visit):
+    study.project.snapshots.all().delete()
+    refreshing.refresh_values(study.project)
+    assert 'id="finished">6<' in visit(study.lena).get(study.url("dashboard/")).text
+
+
 def test_values_that_arrive_while_intervals_are_computed_stay(study, monkeypatch):
     summarize = snapshots.summarize
 
