@@ -8,7 +8,7 @@ from django.views.decorators.http import require_POST
 from accounts.errors import Refused
 from agreement.adjudication import draft_rulings
 from agreement.adjudication.comparison import Comparison
-from agreement.forms import QueueForm, RulingForm
+from agreement.forms.adjudication import QueueForm, RulingForm
 from agreement.queue import STATUSES
 from annotation import blind, rulings, worksheet
 from annotation.access import REVIEWERS, for_roles

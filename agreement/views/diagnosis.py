@@ -6,7 +6,7 @@ from django.shortcuts import redirect, render
 
 from agreement import telling_words
 from agreement.dashboard import Dashboard
-from agreement.selection_form import SelectionForm
+from agreement.forms.selection import SelectionForm
 from annotation import blind
 from annotation.access import REVIEWERS, for_roles
 from annotation.models import Member

@@ -12,7 +12,7 @@ from agreement.adjudication import draft_rulings
 from agreement.adjudication.comparison import Comparison
 from agreement.adjudication.draft_rulings import Progress
 from agreement.adjudication.question_card import QuestionCard
-from agreement.forms import StepForm
+from agreement.forms.adjudication import StepForm
 from agreement.views.adjudication import JUST_RULED, address, visible_item
 from annotation.access import REVIEWERS, for_roles
 from annotation.models import Member

@@ -8,7 +8,7 @@ from django.shortcuts import redirect, render
 from accounts.http import posted
 from agreement import kinds, tables
 from agreement.figure import Figure
-from agreement.forms import ModelLabelsForm, RepeatForm, TieBreakForm
+from agreement.forms.rounds import ModelLabelsForm, RepeatForm, TieBreakForm
 from annotation import model_labels, repeats, tiebreak
 from annotation.access import for_roles
 from annotation.models import Member, Project, Role, Round

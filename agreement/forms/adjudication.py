@@ -2,10 +2,10 @@ from typing import Any
 
 from django import forms
 
+from agreement.forms import comparable_fields
 from agreement.queue import STATUSES, Queue
 from annotation.forms import PlainForm, genre_choices, stage_choices
-from annotation.forms.texts import ManyFilesField
-from annotation.models import Member, Project, Round
+from annotation.models import Member, Project
 from annotation.schemes import MAX_LENGTH
 
 MOST_DOCUMENTS_OFFERED = 300
@@ -29,7 +29,7 @@ class QueueForm(PlainForm):
         super().__init__(data)
         self.member = member
         project = member.project
-        self.offer("field", [("", "split on any field"), *_comparable_fields(project)])
+        self.offer("field", [("", "split on any field"), *comparable_fields(project)])
         self.offer("stage", stage_choices(project))
         if not project.scheme.stages:
             del self.fields["stage"]
@@ -82,41 +82,3 @@ class StepForm(PlainForm):
     finish = forms.BooleanField(required=False)
     rest = forms.IntegerField(required=False)
     reason = forms.CharField(required=False, max_length=MAX_LENGTH)
-
-
-class TieBreakForm(PlainForm):
-    is_on = forms.BooleanField(required=False, label="Send ties to a third annotator")
-    deciding = forms.MultipleChoiceField(
-        required=False, label="When the two differ in", widget=forms.CheckboxSelectMultiple
-    )
-
-    def __init__(self, project: Project, data: Any) -> None:
-        round, scheme = project.round(Round.Kind.TIE_BREAK), project.scheme
-        initial = {"is_on": round.is_on, "deciding": round.fields or [scheme.headline.name]}
-        super().__init__(data, initial=initial)
-        self.offer("deciding", _comparable_fields(project))
-
-
-class RepeatForm(PlainForm):
-    wait_days = forms.IntegerField(
-        min_value=0,
-        max_value=3650,
-        label="Days to wait",
-        help_text="Between someone’s first pass over a passage and their second.",
-    )
-
-    def __init__(self, project: Project, data: Any) -> None:
-        super().__init__(data, initial={"wait_days": project.round(Round.Kind.REPEAT).wait_days})
-        self.fields["documents"] = forms.ModelMultipleChoiceField(
-            project.documents.in_corpus(), required=False
-        )
-
-
-class ModelLabelsForm(PlainForm):
-    name = forms.CharField(max_length=150, label="Name of the model")
-    table = ManyFilesField(label="Its labels")
-
-
-def _comparable_fields(project: Project) -> list[tuple[str, str]]:
-    fields = project.scheme.fields.values()
-    return [(field.name, field.label) for field in fields if field.asked and field.voted]

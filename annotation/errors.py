@@ -1,3 +1,0 @@
-from accounts.errors import Refused
-
-__all__ = ["Refused"]
