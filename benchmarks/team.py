@@ -15,8 +15,8 @@ from benchmarks.results import Result, p95
 from benchmarks.site import Site
 
 ANNOTATORS = 200
-ARRIVAL_SECONDS = 15
-SECONDS = 30
+ARRIVAL_SECONDS = 25
+SECONDS = 40
 SECONDS_PER_CLAUSE = (2, 6)
 # A batch lasts minutes, so a short run would see no submit if all began theirs afresh.
 NEAR_THE_END = 0.15
