@@ -4,44 +4,45 @@ Other people's labels, gold and one's own earlier pass on an item are hidden fro
 still owes it a judgment.
 """
 
-from django.db.models import Exists, F, OuterRef, Q, QuerySet
+from typing import Any
+
+from django.db.models import Exists, OuterRef, Q, QuerySet
 
 from annotation import stages
 from annotation.models import Batch, Gold, Item, Judgment, Member, Passage, Project, Round
 from annotation.models.texts import ItemQuerySet
-from annotation.models.work import JudgmentQuerySet
+from annotation.models.work import FREE, JudgmentQuerySet
 
 # A place in an open batch counts too: it comes back if its annotator gives up.
-UNFINISHED = Q(taken__lt=F("overlap")) | Q(batches__state=Batch.State.OPEN)
+UNFINISHED = FREE | Q(batches__state=Batch.State.OPEN)
+PassageItem = Passage.items.through
 
 
-def owed_items(member: Member, document: int | None = None) -> QuerySet[Item]:
-    """Items that the member has been handed and not submitted, or may yet be handed.
-
-    Given a document's id, the answer is right for its items only, and costs no more in a large
-    project than in a small one.
-    """
-    if member.is_lead and member.blindness_lifted_at:
+def owed_items(member: Member) -> QuerySet[Item]:
+    """Items that the member has been handed and not submitted, or may yet be handed."""
+    if _sees_all(member):
         return Item.objects.none()
-    in_hand = member.batches.filter(state=Batch.State.OPEN)
-    owed = Q(pk__in=Judgment.objects.filter(batch__in=in_hand, submitted_at=None).values("item"))
-    if member.is_annotator:
-        near = Q(pk__in=Passage.objects.filter(document=document)) if document else Q()
-        to_come = _still_to_be_had(member), _still_to_repeat(member.batches.all())
-        owed |= _in(to_come[0].filter(near)) | _in(to_come[1].filter(near))
-    if member.reviews and member.project.scheme.stages:
-        # A later stage would show what an earlier one agreed on.
-        same = {"document": OuterRef("document"), "begin": OuterRef("begin")}
-        earlier = Item.objects.filter(owed, stage__lt=OuterRef("stage"), **same)
-        in_own_hands = member.judgments.filter(item=OuterRef("pk"))
-        owed |= Q(Exists(earlier), ~Exists(in_own_hands), document__project=member.project_id)
-    return Item.objects.filter(owed)
+    ids = [_items_of(passages) for passages in _to_come(member)]
+    if _could_skip_a_stage(member):
+        ids.append(_after_an_owed_stage(member).values("pk"))
+    # With OR in place of the union, PostgreSQL would go through every item that there is.
+    return Item.objects.filter(pk__in=_in_hand(member).union(*ids, all=True))
+
+
+def not_owed(member: Member, item: str = "pk") -> Q:
+    """The rows whose `item` is none of `owed_items`, asked row by row and without listing those."""
+    if _sees_all(member):
+        return Q(pk__isnull=False)
+    owed = _owed_itself(member, item)
+    if _could_skip_a_stage(member):
+        owed |= Exists(_after_an_owed_stage(member).filter(pk=OuterRef(item)))
+    return ~owed
 
 
 def items_for(member: Member) -> ItemQuerySet:
     """Items on which the member may see everyone's labels and the gold."""
     items = Item.objects.of(member.project)
-    return items.exclude(pk__in=owed_items(member)) if member.reviews else items.none()
+    return items.filter(not_owed(member)) if member.reviews else items.none()
 
 
 def judgments_for(member: Member) -> JudgmentQuerySet:
@@ -51,20 +52,11 @@ def judgments_for(member: Member) -> JudgmentQuerySet:
     own_draft = Q(member=member, submitted_at=None)
     if not member.reviews:
         judgments = judgments.filter(member=member)
-    return judgments.filter(own_draft | ~Q(item__in=owed_items(member)))
-
-
-def judgments_in(batch: Batch) -> JudgmentQuerySet:
-    """What a batch's own annotator may see of it."""
-    current = Judgment.objects.filter(
-        batch=batch, item__retired_at=None, item__document__is_live=True
-    )
-    owed = owed_items(batch.member, batch.passage.document_id)
-    return current.filter(Q(submitted_at=None) | ~Q(item__in=owed))
+    return judgments.filter(own_draft | not_owed(member, "item"))
 
 
 def gold_for(member: Member) -> QuerySet[Gold]:
-    return Gold.objects.filter(item__in=items_for(member))
+    return _gold_of(items_for(member))
 
 
 def closed_items(project: Project) -> ItemQuerySet:
@@ -78,25 +70,64 @@ def closed_items(project: Project) -> ItemQuerySet:
     in_hand = Judgment.objects.filter(
         batch__in=batches.filter(state=Batch.State.OPEN), submitted_at=None
     )
-    pending = (
-        _in(shared_out.filter(taken__lt=F("overlap")))
-        | _in(_still_to_repeat(batches))
-        | Q(pk__in=in_hand.values("item"))
-    )
-    return Item.objects.of(project).exclude(pending)
+    items = Item.objects.of(project).exclude(pk__in=in_hand.values("item"))
+    return items.filter(~_is_in(shared_out.filter(FREE)), ~_is_in(_still_to_repeat(batches)))
 
 
 def feedback_for(member: Member) -> QuerySet[Gold]:
     """Gold that an annotator may compare their own labels with, if the lead allows it."""
     if not member.project.gives_feedback:
         return Gold.objects.none()
-    return Gold.objects.filter(
-        item__in=closed_items(member.project).exclude(pk__in=owed_items(member))
-    )
+    return _gold_of(closed_items(member.project).filter(not_owed(member)))
 
 
-def _in(passages: QuerySet[Passage]) -> Q:
-    return Q(pk__in=Passage.items.through.objects.filter(passage__in=passages).values("item"))
+def _gold_of(items: QuerySet[Item]) -> QuerySet[Gold]:
+    # With IN, SQLite would list all the items in order to find the gold of one.
+    return Gold.objects.filter(Exists(items.filter(pk=OuterRef("item"))))
+
+
+def _sees_all(member: Member) -> bool:
+    return member.is_lead and member.blindness_lifted_at is not None
+
+
+def _could_skip_a_stage(member: Member) -> bool:
+    return member.reviews and bool(member.project.scheme.stages)
+
+
+def _after_an_owed_stage(member: Member) -> QuerySet[Item]:
+    """A later stage would show what an earlier one agreed on."""
+    same = {"document": OuterRef("document"), "begin": OuterRef("begin")}
+    earlier = Item.objects.filter(_owed_itself(member), stage__lt=OuterRef("stage"), **same)
+    in_own_hands = member.judgments.filter(item=OuterRef("pk"))
+    later = Item.objects.filter(document__project=member.project_id, stage__gt=0)
+    return later.filter(Exists(earlier), ~Exists(in_own_hands))
+
+
+def _owed_itself(member: Member, item: str = "pk") -> Q:
+    owed = Q((f"{item}__in", _in_hand(member)))
+    for passages in _to_come(member):
+        owed |= _is_in(passages, item)
+    return owed
+
+
+def _in_hand(member: Member) -> QuerySet[Any, Any]:
+    open_batches = member.batches.filter(state=Batch.State.OPEN)
+    return Judgment.objects.filter(batch__in=open_batches, submitted_at=None).values("item")
+
+
+def _to_come(member: Member) -> list[QuerySet[Passage]]:
+    if not member.is_annotator:
+        return []
+    return [_still_to_be_had(member), _still_to_repeat(member.batches.all())]
+
+
+def _items_of(passages: QuerySet[Passage]) -> QuerySet[Any, Any]:
+    return PassageItem.objects.filter(passage__in=passages).values("item")
+
+
+def _is_in(passages: QuerySet[Passage], item: str = "pk") -> Exists:
+    is_one_of_them = Exists(passages.filter(pk=OuterRef("passage")))
+    return Exists(PassageItem.objects.filter(is_one_of_them, item=OuterRef(item)))
 
 
 def _still_to_be_had(member: Member) -> QuerySet[Passage]:

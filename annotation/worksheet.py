@@ -56,7 +56,7 @@ def of(batch: Batch) -> dict[str, Any]:
     return {
         "batch": batch.pk,
         "number": member.batches.filter(pk__lte=batch.pk).count(),
-        "expected": assignment.outlook(member).expected,
+        "expected": None if member.is_worker else assignment.outlook(member).expected,
         "document": document.name,
         "scheme": scheme.describe() | ({} if project.presets else {"presets": []}),
         "guideline": project.guideline.version,
@@ -78,7 +78,7 @@ def of(batch: Batch) -> dict[str, Any]:
                 "recheck": judgment.needs_recheck,
                 "feedback": document.for_training and training.feedback(judgment, project.scheme),
             }
-            for judgment in blind.judgments_in(batch)
+            for judgment in blind.judgments_for(member).filter(batch=batch, item__retired_at=None)
         },
     }
 

@@ -1,13 +1,27 @@
 from importlib import import_module
+from typing import Any
 
 from django.apps import AppConfig
 from django.conf import settings
+from django.db.backends.base.base import BaseDatabaseWrapper
+from django.db.backends.signals import connection_created
 
 
 class SiteConfig(AppConfig):
     name = "clausewise"
 
     def ready(self) -> None:
+        connection_created.connect(_turn_off_jit)
         # Celery is slow to import, so only a site that uses it pays for that.
         if settings.REDIS_URL:
             import_module("clausewise.celery")
+
+
+def _turn_off_jit(connection: BaseDatabaseWrapper, **kwargs: Any) -> None:
+    """PostgreSQL would take longer to compile our queries than to run them.
+
+    Not an option of the connection, which a pooler such as PgBouncer would refuse.
+    """
+    if connection.vendor == "postgresql":
+        with connection.cursor() as cursor:
+            cursor.execute("SET jit = off")
