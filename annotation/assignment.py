@@ -6,7 +6,7 @@ from datetime import datetime
 from functools import cached_property
 
 from django.db import transaction
-from django.db.models import Count, Exists, F, OuterRef, QuerySet, Sum
+from django.db.models import Count, F, OuterRef, QuerySet, Subquery, Sum
 
 from accounts.errors import Refused
 from annotation import batches, eligibility
@@ -166,7 +166,9 @@ def _excess_pairings(member: Member, passages: list[Passage], backlog: int) -> d
     holding = Batch.objects.filter(passage__overlap__lt=Passage.UNLIMITED).exclude(
         state=Batch.State.RELEASED
     )
-    at_work = annotators(member.project).filter(Exists(holding.filter(member=OuterRef("pk"))))
+    # A subquery with a LIMIT stops at the first batch; PostgreSQL would turn EXISTS into a join.
+    one_batch = Subquery(holding.filter(member=OuterRef("pk")).order_by("state").values("pk")[:1])
+    at_work = annotators(member.project).alias(batch=one_batch).filter(batch__isnull=False)
     colleagues = set(at_work.values_list("pk", flat=True)) - {member.pk}
     excess: dict[int, int] = defaultdict(int)
     # A pile of half-done passages means that someone is away; waiting for them would hide kappa.

@@ -1,13 +1,14 @@
 """Which passages an annotator may take, round by round."""
 
-from collections import defaultdict
 from datetime import datetime, timedelta
 
-from django.db.models import Exists, F, Min, OuterRef, Q, QuerySet
+from django.db.models import Exists, F, Min, OuterRef, Q, QuerySet, TextField
+from django.db.models.fields.json import KT
+from django.db.models.functions import Cast
 from django.utils import timezone
 
 from annotation import stages, training
-from annotation.models import Assignment, Batch, Judgment, Member, Passage, Round
+from annotation.models import Assignment, Batch, Judgment, Member, Passage, Project, Round
 from annotation.models.work import FREE
 
 FULLEST_FIRST = ("-taken", "-stage", "pk")
@@ -26,7 +27,8 @@ def offers(member: Member, *, by_hand: bool = False) -> list[QuerySet[Passage]]:
     if not by_hand:
         main = main.filter(_assigned_to(member))
     if member.is_worker:
-        return [main.exclude(pk__in=Passage.objects.questions().values("follows"))]
+        asked = rounds[Round.Kind.QUESTION].passages.filter(overlap=Passage.UNLIMITED)
+        return [main.exclude(pk__in=asked.values("follows"))]
     personal = [(_tie_breaks, rounds[Round.Kind.TIE_BREAK]), (_repeats, rounds[Round.Kind.REPEAT])]
     return [*(offer(member, round) for offer, round in personal if round.is_on), main]
 
@@ -84,22 +86,22 @@ def _main(member: Member, round: Round) -> QuerySet[Passage]:
 def _assigned_to(member: Member) -> Q:
     """An assignment of a document beats one of its genre, which beats the automatic way."""
     project = member.project
-    rows = Assignment.objects.filter(member__project=project).values_list(
-        "document", "genre", "member"
-    )
-    people = defaultdict(set)
-    for document, genre, assignee in rows:
-        people[document or genre].add(assignee)
-    if not people and project.assigns_automatically:
+    given = Assignment.objects.filter(member__project=project)
+    genres = set(given.values_list("genre", flat=True).distinct())
+    if not genres and project.assigns_automatically:
         return Q()
-    anyone = {member.pk} if project.assigns_automatically else set()
-    return Q(
-        document__in=[
-            pk
-            for pk, metadata in project.documents.values_list("pk", "metadata")
-            if member.pk in (people.get(pk) or people.get(metadata.get("genre")) or anyone)
-        ]
-    )
+    documents = Q(document__in=given.exclude(document=None).values("document"))
+    own = Q(document__in=member.assignments.exclude(document=None).values("document"))
+    own_genres = set(member.assignments.values_list("genre", flat=True))
+    by_genre = _of_genres(project, own_genres)
+    if project.assigns_automatically:
+        by_genre = ~_of_genres(project, genres - own_genres)
+    return own | (~documents & by_genre)
+
+
+def _of_genres(project: Project, genres: set[str]) -> Q:
+    named = project.documents.annotate(of=Cast(KT("metadata__genre"), TextField()))
+    return Q(document__in=named.filter(of__in=genres - {""}).values("pk"))
 
 
 def _tie_breaks(member: Member, round: Round) -> QuerySet[Passage]:

@@ -9,7 +9,6 @@ from accounts.errors import Refused
 from accounts.models import User
 from annotation import batches, commits, judgments, training
 from annotation.crowd import trust
-from annotation.forms import PlainForm
 from annotation.models import Batch, Judgment, Member, Round
 from annotation.schemes import MAX_LENGTH, Scheme, parse, storable
 
@@ -30,21 +29,20 @@ OWN_JUDGMENT = """
         AND project.is_live
 """
 
-
-class EntryForm(PlainForm):
-    id = forms.RegexField(KEY)
-    batch = forms.IntegerField(min_value=0, max_value=LARGEST_ID)
-
-
-class ItemForm(EntryForm):
-    item = forms.IntegerField(min_value=0, max_value=LARGEST_ID)
-    base = forms.RegexField(KEY, required=False)
-
-
-class EditForm(ItemForm):
-    flagged = forms.BooleanField(required=False)
-    seconds = forms.FloatField(min_value=0, max_value=3600)
-    guideline = forms.IntegerField(min_value=1, max_value=2**31 - 1)
+# Fields without a form, which would copy them all for each entry.
+OF_BATCH: dict[str, forms.Field] = {
+    "id": forms.RegexField(KEY),
+    "batch": forms.IntegerField(min_value=0, max_value=LARGEST_ID),
+}
+OF_ITEM = OF_BATCH | {
+    "item": forms.IntegerField(min_value=0, max_value=LARGEST_ID),
+    "base": forms.RegexField(KEY, required=False),
+}
+OF_EDIT = OF_ITEM | {
+    "flagged": forms.BooleanField(required=False),
+    "seconds": forms.FloatField(min_value=0, max_value=3600),
+    "guideline": forms.IntegerField(min_value=1, max_value=2**31 - 1),
+}
 
 
 class ProjectIsDeleted(Exception):
@@ -76,7 +74,7 @@ def deliver(user: User, entry: dict[str, Any]) -> dict[str, Any]:
 
 
 def _edit(user: User, entry: dict[str, Any]) -> dict[str, Any]:
-    data = EditForm(entry).checked()
+    data = _checked(entry, OF_EDIT)
     judgment, scheme = _own_judgment(user, data["batch"], data["item"])
     comment = storable(str(entry.get("comment", "")))
     if len(comment) > MAX_LENGTH:
@@ -97,7 +95,7 @@ def _edit(user: User, entry: dict[str, Any]) -> dict[str, Any]:
 
 def _answer(user: User, entry: dict[str, Any]) -> dict[str, Any]:
     """Hand in one training item, and get its answer in return."""
-    data = ItemForm(entry).checked()
+    data = _checked(entry, OF_ITEM)
     judgment, scheme = _own_judgment(user, data["batch"], data["item"])
     if judgment.round.kind != Round.Kind.TRAINING:
         raise Refused("Only training items are handed in one by one.")
@@ -107,7 +105,7 @@ def _answer(user: User, entry: dict[str, Any]) -> dict[str, Any]:
 
 
 def _submit(user: User, entry: dict[str, Any]) -> dict[str, Any]:
-    data = EntryForm(entry).checked()
+    data = _checked(entry, OF_BATCH)
     try:
         builds_on = {int(item): str(key) for item, key in entry["builds_on"].items()}
     except (AttributeError, KeyError, ValueError) as error:
@@ -118,6 +116,16 @@ def _submit(user: User, entry: dict[str, Any]) -> dict[str, Any]:
 
 
 HANDLERS = {"edit": _edit, "answer": _answer, "submit": _submit}
+
+
+def _checked(entry: dict[str, Any], fields: dict[str, forms.Field]) -> dict[str, Any]:
+    data = {}
+    for name, field in fields.items():
+        try:
+            data[name] = field.clean(entry.get(name))
+        except forms.ValidationError as error:
+            raise Refused(f"{name.capitalize()}: {error.messages[0]}") from error
+    return data
 
 
 def _own_judgment(user: User, batch: int, item: int) -> tuple[Judgment, Scheme]:

@@ -5,7 +5,7 @@ from datetime import timedelta
 from math import ceil
 
 from django.db import transaction
-from django.db.models import Q, QuerySet
+from django.db.models import Exists, OuterRef, Q, QuerySet
 from django.utils.crypto import salted_hmac
 
 from annotation import assignment, batches, changes, eligibility, stages, training
@@ -49,10 +49,10 @@ def more_may_come(worker: Worker) -> bool:
         return False
     project, offered = member.project, eligibility.offers(member)[-1]
     last_stage = max(stages.of_the_crowd(project), default=0)
-    held = Batch.objects.filter(
-        Q(passage__in=offered) | Q(passage__stage__lt=last_stage),
-        state=Batch.State.OPEN,
-        passage__round=project.main_round,
+    in_hand = Batch.objects.filter(member__project=project, state=Batch.State.OPEN)
+    held = Passage.objects.filter(pk__in=in_hand.values("passage")).filter(
+        Exists(offered.filter(pk=OuterRef("pk")))
+        | Q(stage__lt=last_stage, round=project.main_round)
     )
     # In the order in which work moves, so that none slips between two of the questions.
     return (
