@@ -52,7 +52,7 @@ def cut(source: SourceDocument, unit: str) -> Cut:
         found["document"] = [segmenter.Span(0, len(source.text))]
     segments = {kind: [SourceSegment(*span) for span in spans] for kind, spans in found.items()}
     if source.segments is not None:
-        segments[unit] = source.segments
+        segments[unit] = list(source.segments)
     return Cut(segments, note)
 
 

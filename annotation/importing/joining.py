@@ -25,7 +25,7 @@ class Join:
         self.judgments: list[tuple[int, str, Values]] = []
         self._gold: dict[int, tuple[Any, str]] = {}
         self.gold: list[tuple[int, Values]] = []
-        segments = source.segments or []
+        segments = list(source.segments or ())
         self.item_ids = self._find_items(segments)
         if any(map(is_labelled, segments)):
             self._load()

@@ -51,7 +51,7 @@ def by_item(project: Project, sources: Iterable[SourceDocument]) -> dict[int, Va
     for source in sources:
         items = Item.objects.of(project).filter(document__name=source.name)
         ids = {(begin, end): pk for begin, end, pk in items.values_list("begin", "end", "pk")}
-        segments = source.segments or []
+        segments = list(source.segments or ())
         item_ids = [ids.get((segment.begin, segment.end)) for segment in segments]
         for item, segment in zip(item_ids, segments, strict=True):
             if item and segment.judgments:

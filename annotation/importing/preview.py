@@ -1,5 +1,6 @@
 """How an upload was read, for the lead to confirm. It is kept in `Import.summary`."""
 
+from collections import Counter
 from collections.abc import Sequence
 from itertools import islice
 from typing import Any
@@ -21,14 +22,17 @@ def tables(files: Sequence[SourceFile], options: ReadOptions) -> list[dict[str, 
 
 
 def outcome(upload: Import, plan: Plan, sources: list[SourceDocument]) -> dict[str, Any]:
-    segments = [s for source in sources for s in source.segments or ()]
-    names = {judgment.annotator for segment in segments for judgment in segment.judgments}
+    names: Counter[str] = Counter()
+    gold = 0
+    for segment in (each for source in sources for each in source.segments or ()):
+        names.update(judgment.annotator for judgment in segment.judgments)
+        gold += segment.gold is not None
     return {
         "new": len(plan.new),
         "known": len(plan.known),
-        "segments": len(segments),
-        "judgments": sum(len(segment.judgments) for segment in segments),
-        "gold": sum(segment.gold is not None for segment in segments),
+        "segments": sum(len(source.segments or ()) for source in sources),
+        "judgments": names.total(),
+        "gold": gold,
         "annotators": sorted(names),
         "notes": plan.notes,
         "first": [] if plan.problems else _first_segments(upload, sources),

@@ -17,6 +17,7 @@ from corpora.formats import Problem, ReadOptions, SourceDocument, SourceSegment
 from corpora.formats.brat import Marks
 from corpora.formats.columns import field_spellings
 from corpora.formats.entries import RowValues
+from corpora.formats.packing import editing
 from corpora.formats.tables import column_key
 
 
@@ -46,14 +47,18 @@ class Resolver:
         return list(self._standoff.notes)
 
     def resolve(self, source: SourceDocument) -> None:
-        for segment in source.segments or ():
-            for index, judgment in enumerate(segment.judgments):
-                name = self.name(judgment.annotator)
-                values = self._values(judgment.values, source, segment)
-                if values is not judgment.values or name != judgment.annotator:
-                    segment.judgments[index] = replace(judgment, annotator=name, values=values)
-            if segment.gold is not None:
-                segment.gold = self._values(segment.gold, source, segment)
+        with editing(source) as segments:
+            for segment in segments:
+                self._resolve(source, segment)
+
+    def _resolve(self, source: SourceDocument, segment: SourceSegment) -> None:
+        for index, judgment in enumerate(segment.judgments):
+            name = self.name(judgment.annotator)
+            values = self._values(judgment.values, source, segment)
+            if values is not judgment.values or name != judgment.annotator:
+                segment.judgments[index] = replace(judgment, annotator=name, values=values)
+        if segment.gold is not None:
+            segment.gold = self._values(segment.gold, source, segment)
 
     def name(self, written: str) -> str:
         """Someone who is "ann" in a file is the project's Ann."""

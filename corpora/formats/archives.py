@@ -1,14 +1,15 @@
-"""Replaces zips with the files in them, in memory and within the limits."""
+"""Replaces zips with the files in them, within the limits. A file is inflated when it is read."""
 
 import io
 import zipfile
 import zlib
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
+from functools import partial
 from typing import IO
 
 from corpora.formats import limits, names
-from corpora.formats.sources import BadInput, Problem, SourceFile
+from corpora.formats.sources import BadInput, Deferred, Problem, SourceFile
 
 ENCRYPTED_FLAG = 0x1
 UTF8_NAME_FLAG = 0x800
@@ -22,7 +23,7 @@ DAMAGE = (zipfile.BadZipFile, zlib.error, EOFError, NotImplementedError, Overflo
 def unpack(files: Iterable[SourceFile], problems: list[Problem]) -> list[SourceFile]:
     """All files but litter, with a zip as a folder of its name. Bad zips go to `problems`."""
     files = list(files)
-    allowance = limits.Allowance(packed=sum(len(file.data) for file in files))
+    allowance = limits.Allowance(packed=sum(file.size for file in files))
 
     def expand(file: SourceFile, depth: int) -> Iterator[SourceFile]:
         if file.suffix != ".zip":
@@ -47,8 +48,8 @@ def unpack(files: Iterable[SourceFile], problems: list[Problem]) -> list[SourceF
         name = names.tidy(file.name) or "unnamed"
         # The outermost folder was chosen on purpose, even if it is hidden.
         if not names.is_litter(name.split("/", 1)[-1]):
-            allowance.spend(name, len(file.data))
-            unpacked.extend(expand(SourceFile(name, file.data), depth=1))
+            allowance.spend(name, file.size)
+            unpacked.extend(expand(SourceFile(name, file.content), depth=1))
     return unpacked
 
 
@@ -72,18 +73,23 @@ def _stated_size(file: SourceFile) -> int:
 
 def _members(file: SourceFile, allowance: limits.Allowance) -> list[SourceFile]:
     try:
-        with open_zip(file.name, io.BytesIO(file.data)) as archive:
-            entries = list(_entries(archive, file.name))
-            for name, entry in entries:
-                check_readable(file.name, entry)
-                allowance.spend(name, entry.file_size)
-            size = sum(entry.file_size for _, entry in entries)
-            limits.check_zip_expansion(file.name, len(file.data), size)
-            allowance.expand(file.name, size)
-            return [SourceFile(name, extract(archive, entry)) for name, entry in entries]
+        archive = open_zip(file.name, io.BytesIO(file.data))  # In memory, so it can stay open.
+        entries = list(_entries(archive, file.name))
+        for name, entry in entries:
+            check_readable(file.name, entry)
+            allowance.spend(name, entry.file_size)
+        size = sum(entry.file_size for _, entry in entries)
+        limits.check_zip_expansion(file.name, file.size, size)
+        allowance.expand(file.name, size)
+        return [SourceFile(name, _deferred(archive, entry)) for name, entry in entries]
     except DAMAGE as error:
-        cause = "the zip is damaged or is not a zip" if file.data else "the file is empty"
+        cause = "the zip is damaged or is not a zip" if file.size else "the file is empty"
         raise BadInput.at(file.name, cause) from error
+
+
+def _deferred(archive: zipfile.ZipFile, entry: zipfile.ZipInfo) -> Deferred:
+    """The entry is inflated once now, so that damage shows before anything is read."""
+    return Deferred(len(extract(archive, entry)), partial(extract, archive, entry))
 
 
 def _entries(archive: zipfile.ZipFile, folder: str) -> Iterator[tuple[str, zipfile.ZipInfo]]:
@@ -112,7 +118,7 @@ def check_readable(zip_name: str, entry: zipfile.ZipInfo) -> None:
         )
 
 
-def extract(archive: zipfile.ZipFile, entry: zipfile.ZipInfo) -> bytes:
+def extract(archive: zipfile.ZipFile, entry: zipfile.ZipInfo, size: int | None = None) -> bytes:
     with archive.open(entry) as stream:
         # With a size to read, an entry that understates its own is never inflated in full.
-        return stream.read(entry.file_size + 1)
+        return stream.read(size or entry.file_size + 1)

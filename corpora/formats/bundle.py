@@ -88,7 +88,7 @@ class Bundle:
             raise BadInput.at(file.name, f"its text, {wanted}, is not among the files")
         best = max(nearness.values())
         nearest = [other for other in nearness if nearness[other] == best]
-        if len({other.data for other in nearest}) > 1:
+        if any(other.data != nearest[0].data for other in nearest[1:]):
             choices = listing([other.name for other in nearest])
             raise BadInput.at(file.name, f"several files could be its text ({choices}); keep one")
         for other in nearest:

@@ -42,7 +42,7 @@ def decode(file: SourceFile) -> str:
 
 def decode_with_notes(file: SourceFile, declared: str | None = None) -> Decoded:
     """The text, and what was guessed or replaced. `declared` counts if the file is not Unicode."""
-    text, notes = _decode_bytes(file, declared)
+    text, notes = _decode_bytes(file.loaded(), declared)
     text = text.lstrip("\ufeff")
     if not text or text.isspace():
         raise BadInput.at(file.name, "the file is empty")
@@ -55,7 +55,7 @@ def decode_with_notes(file: SourceFile, declared: str | None = None) -> Decoded:
 
 def peek(file: SourceFile) -> str:
     """The start of a file, right only in its ASCII: enough to recognise a format cheaply."""
-    return file.data[:SAMPLE_BYTES].replace(b"\0", b"").decode("ascii", errors="ignore")
+    return file.head(SAMPLE_BYTES).replace(b"\0", b"").decode("ascii", errors="ignore")
 
 
 def _decode_bytes(file: SourceFile, declared: str | None) -> Decoded:

@@ -1,10 +1,12 @@
-"""Loads files and folders from disk."""
+"""Finds files and folders on disk. A file is loaded only while it is read."""
 
 from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from functools import partial
 from pathlib import Path, PurePosixPath
 
 from corpora.formats import limits, names
-from corpora.formats.sources import BadInput, Problem, SourceFile
+from corpora.formats.sources import BadInput, Deferred, Problem, SourceFile
 
 
 def collect(paths: Iterable[Path]) -> list[SourceFile]:
@@ -13,15 +15,15 @@ def collect(paths: Iterable[Path]) -> list[SourceFile]:
     A file in a folder is named from that folder down, so no name shows where the folder lives.
     """
     given = list(paths)
-    try:
+    with _failure_explained():
         if missing := [path for path in given if not path.exists()]:
             raise BadInput(
                 Problem(str(path), "there is no such file or folder") for path in missing
             )
-        found = _find(given)
-        return [SourceFile(name, path.read_bytes()) for name, path in sorted(found)]
-    except OSError as error:
-        raise BadInput.at(str(error.filename), f"it cannot be read ({error.strerror})") from error
+        return [
+            SourceFile(name, Deferred(path.stat().st_size, partial(_fetch, path)))
+            for name, path in sorted(_find(given))
+        ]
 
 
 def load(path: Path) -> SourceFile:
@@ -30,6 +32,19 @@ def load(path: Path) -> SourceFile:
         data = stream.read(limits.FILE_BYTES + 1)
     limits.Allowance().spend(path.name, len(data))
     return SourceFile(path.name, data)
+
+
+def _fetch(path: Path, size: int | None) -> bytes:
+    with _failure_explained(), path.open("rb") as stream:
+        return stream.read(size)
+
+
+@contextmanager
+def _failure_explained() -> Iterator[None]:
+    try:
+        yield
+    except OSError as error:
+        raise BadInput.at(str(error.filename), f"it cannot be read ({error.strerror})") from error
 
 
 def _find(given: list[Path]) -> list[tuple[str, Path]]:

@@ -71,6 +71,8 @@ def _build_tree(file_name: str, source: str) -> Element:
     parser.EndElementHandler = lambda _: open_elements.pop()
     parser.CharacterDataHandler = add_text
     parser.StartDoctypeDeclHandler = refuse_dtd
-    parser.Parse(source, True)
-    # The handlers and the parser refer to each other, so what they hold is freed only late.
-    return open_elements[0].children.pop()
+    try:
+        parser.Parse(source, True)
+    finally:  # These two refer to the parser, which would keep its copy of the file for long.
+        parser.StartElementHandler = parser.StartDoctypeDeclHandler = None
+    return open_elements[0].children[0]

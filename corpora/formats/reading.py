@@ -22,14 +22,15 @@ from corpora.formats.decoding import decode
 from corpora.formats.merging import merged
 from corpora.formats.metadata import apply_metadata, is_metadata, known_documents
 from corpora.formats.names import document_names
+from corpora.formats.packing import Packer
 from corpora.formats.sheets import Sheet
 from corpora.formats.sources import BadInput, Problem, Reading, SourceDocument, SourceFile
 
 # A file goes to the first format that recognises it. Plain text is last, because formats with
 # stand-off annotation take their texts first.
 FORMATS = (
-    any_table.EXPORT,
     situation_entities.FORMAT,
+    any_table.EXPORT,
     label_studio.FORMAT,
     word.FORMAT,
     conllu.FORMAT,
@@ -61,8 +62,8 @@ def read(
     given = list(files)
     problems: list[Problem] = []
     bundle = Bundle(unpack(given, problems), problems, options)
-    if metadata:
-        bundle.claim(lambda file: file.data == metadata.data)  # It may lie in the folder too.
+    if metadata:  # It may lie in the folder too.
+        bundle.claim(lambda file: file.size == metadata.size and file.data == metadata.data)
     documents, scheme = _read_documents(bundle)
     from_files = list(documents)
     documents += any_table.read_tables(bundle, from_files)
@@ -92,12 +93,12 @@ def open_tables(files: Iterable[SourceFile], options: ReadOptions) -> Iterator[S
 
 def _read_documents(bundle: Bundle) -> tuple[list[SourceDocument], str | None]:
     documents = brat.read_documents(bundle)  # Together, since several files make one document.
-    scheme = None
+    scheme, pack = None, Packer()
     for file_format in FORMATS:
         files = bundle.claim(file_format.recognises)
         for file in files:
             with bundle.collecting_problems():
-                documents.extend(file_format.read(file, bundle))
+                documents.extend(map(pack, file_format.read(file.loaded(), bundle)))
         if files and file_format.scheme:
             scheme = scheme or file_format.scheme
             if scheme != file_format.scheme:

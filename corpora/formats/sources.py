@@ -1,7 +1,7 @@
 """What every reader takes and gives: files in, documents out, or a list of problems."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
 from pathlib import PurePosixPath
 from typing import Any, NamedTuple
@@ -10,11 +10,35 @@ Span = tuple[int, int]
 
 
 @dataclass(frozen=True, slots=True)
+class Deferred:
+    """Bytes that stay on disk or in a zip, so that an import need not hold all its files."""
+
+    size: int
+    fetch: Callable[[int | None], bytes]  # So many of the first bytes, or all.
+
+
+@dataclass(frozen=True, slots=True)
 class SourceFile:
     """A file's bytes. The name is a relative path with forward slashes."""
 
     name: str
-    data: bytes
+    content: bytes | Deferred
+
+    @property
+    def data(self) -> bytes:
+        return self.content.fetch(None) if isinstance(self.content, Deferred) else self.content
+
+    @property
+    def size(self) -> int:
+        return self.content.size if isinstance(self.content, Deferred) else len(self.content)
+
+    def head(self, size: int) -> bytes:
+        content = self.content
+        return content.fetch(size) if isinstance(content, Deferred) else content[:size]
+
+    def loaded(self) -> "SourceFile":
+        """The file with its bytes at hand, for a reader that looks at them more than once."""
+        return SourceFile(self.name, self.data)
 
     @property
     def path(self) -> PurePosixPath:
@@ -119,7 +143,7 @@ class SourceDocument:
     text: str
     file: str
     metadata: dict[str, str] = field(default_factory=dict)
-    segments: list[SourceSegment] | None = None
+    segments: Sequence[SourceSegment] | None = None
     syntax: Syntax | None = None
     chains: list[SourceChains] = field(default_factory=list)
 

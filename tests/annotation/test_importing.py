@@ -3,10 +3,11 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 
 from annotation import assignment, batches, importing
 from annotation.models import Edit, Item, Judgment, Member, ProjectDocument, UploadedFile
-from corpora.formats import BadInput, Reading, SourceJudgment
+from corpora.formats import BadInput, Reading, SourceJudgment, packing
 from corpora.models import Document
 from jobs.running import run_pending
 from tests.cast import EVENT, STATE, document, features, save
+from tests.corpora.formats import samples
 
 
 def labelled(name, *rows):
@@ -123,3 +124,17 @@ def test_an_imported_label_enters_the_history_when_it_is_first_changed(team):
         ["STATE"],
         ["EVENT"],
     ]
+
+
+def test_packed_segments_are_previewed_and_stored_under_the_names_of_members(team, monkeypatch):
+    monkeypatch.setattr(packing, "LOOSE_SEGMENTS", 0)
+    label = '<annotation annotator="ann" seType="STATE"/>'
+    markup = samples.xml(samples.segment(0, 9, label))
+    files = [samples.file("owl.xml", markup), samples.file("owl.txt", "Owls hunt")]
+    upload = importing.start_upload(team.project, files)
+    run_pending()
+    upload.refresh_from_db()
+    assert (upload.summary["annotators"], upload.summary["judgments"]) == (["Ann"], 1)
+    importing.read_again(upload, {"confirmed": True})
+    run_pending()
+    assert Judgment.objects.get(member=team.ann).values["se_type"] == ["STATE"]

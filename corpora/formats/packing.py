@@ -1,0 +1,63 @@
+"""Keep the segments of a large import small, until each document's turn comes."""
+
+import pickle
+import zlib
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from itertools import islice
+from typing import Any
+
+from corpora.formats.sources import SourceDocument, SourceSegment
+
+# As objects, these take about 40 MB. Packing costs time, so an import of this size is spared it.
+LOOSE_SEGMENTS = 50_000
+
+
+class PackedSegments(Sequence[SourceSegment]):
+    """Segments in a tenth of the memory. Each access makes copies, so change them by `editing`.
+
+    Labels stay the objects that they were, since readers share equal ones among all documents.
+    """
+
+    def __init__(self, segments: Sequence[SourceSegment]) -> None:
+        self.pack(segments)
+
+    def pack(self, segments: Sequence[SourceSegment]) -> None:
+        rest = [(s.begin, s.end, s.line, s.metadata, len(s.judgments)) for s in segments]
+        self._rest = zlib.compress(pickle.dumps(rest), level=1)
+        self._judgments = tuple(each for segment in segments for each in segment.judgments)
+        self._gold = tuple(segment.gold for segment in segments)
+
+    def __len__(self) -> int:
+        return len(self._gold)
+
+    def __iter__(self) -> Iterator[SourceSegment]:
+        rest = pickle.loads(zlib.decompress(self._rest))  # Our own bytes, never a file's.
+        judgments = iter(self._judgments)
+        for (begin, end, line, metadata, count), gold in zip(rest, self._gold, strict=True):
+            yield SourceSegment(begin, end, line, metadata, list(islice(judgments, count)), gold)
+
+    def __getitem__(self, index: Any) -> Any:
+        return list(self)[index]
+
+
+class Packer:
+    """Packs the documents that come after the first `LOOSE_SEGMENTS` segments."""
+
+    def __init__(self) -> None:
+        self._count = 0
+
+    def __call__(self, document: SourceDocument) -> SourceDocument:
+        self._count += len(document.segments or ())
+        if document.segments and self._count > LOOSE_SEGMENTS:
+            document.segments = PackedSegments(document.segments)
+        return document
+
+
+@contextmanager
+def editing(document: SourceDocument) -> Iterator[list[SourceSegment]]:
+    """The document's segments, such that changes to them last even if they are packed."""
+    segments = list(document.segments or ())
+    yield segments
+    if isinstance(document.segments, PackedSegments):
+        document.segments.pack(segments)

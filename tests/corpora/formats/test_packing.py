@@ -1,0 +1,56 @@
+import tracemalloc
+
+import pytest
+
+from corpora.formats import BadInput, collect, packing, read
+from tests.corpora.formats.samples import GENERICS, document, segment, xml, zipped
+
+LABELLED = '<annotation annotator="A" seType="STATE"/><annotation annotator="gold" seType="EVENT"/>'
+
+
+@pytest.fixture
+def packed(monkeypatch):
+    monkeypatch.setattr(packing, "LOOSE_SEGMENTS", 0)
+
+
+def test_packed_segments_are_the_same_and_still_share_their_labels():
+    segments = xml(segment(0, 4, LABELLED + '<mainVerb begin="0" end="4"/>'), segment(5, 9))
+    loose = document({"a.xml": segments, "a.txt": "Owls hunt"}).segments
+    first, second = packing.PackedSegments(loose)
+    assert [first, second] == loose
+    assert first.gold is loose[0].gold
+
+
+def test_changes_to_packed_segments_last_when_made_by_editing(packed):
+    source = document({"a.csv": GENERICS})
+    with packing.editing(source) as segments:
+        segments[0].gold = {"clause": ["generic"]}
+    assert isinstance(source.segments, packing.PackedSegments)
+    assert source.segments[0].gold == {"clause": ["generic"]}
+
+
+@pytest.mark.parametrize("as_zip", [False, True])
+def test_reading_takes_far_less_memory_than_the_files_hold(as_zip, packed, tmp_path):
+    markup = xml(*(segment(at, at + 1, " " * 2000) for at in range(50)))
+    files = {f"{n}.xml": markup for n in range(80)} | {f"{n}.txt": "a" * 50 for n in range(80)}
+    if as_zip:
+        (tmp_path / "all.zip").write_bytes(zipped(files))
+    else:
+        for name, content in files.items():
+            (tmp_path / name).write_text(content)
+    tracemalloc.start()
+    try:
+        documents = read(collect([tmp_path])).documents
+        _, peak = tracemalloc.get_traced_memory()
+    finally:
+        tracemalloc.stop()
+    assert len(documents) == 80
+    assert peak < sum(map(len, files.values())) / 2
+
+
+def test_a_file_that_goes_before_its_turn_is_named(tmp_path):
+    (tmp_path / "a.txt").write_text("Owls hunt.")
+    files = collect([tmp_path])
+    (tmp_path / "a.txt").unlink()
+    with pytest.raises(BadInput, match=r"a\.txt: it cannot be read"):
+        read(files)
