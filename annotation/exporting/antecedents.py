@@ -40,7 +40,7 @@ def table(export: Export) -> Table:
 
 def _padded(export: Export, rows: "_Rows", width: int) -> Iterator[Row]:
     for document in export.documents():
-        place_of = places(document)
+        place_of = dict(places([document]))
         for first, steps in _anaphors(export, document):
             place = place_of[first.pk][: len(PLACE)]  # without the first item's stage
             for row in rows.of(first, steps):
@@ -50,9 +50,9 @@ def _padded(export: Export, rows: "_Rows", width: int) -> Iterator[Row]:
 def _anaphors(export: Export, document: ProjectDocument) -> Iterator[tuple[Item, list[Step]]]:
     """An anaphor that the reader may still have to judge, in any stage, comes without steps."""
     visible = set(export.items.filter(document=document).values_list("pk", flat=True))
-    gold = {each.item_id: each for each in export.gold(document)}
+    gold = {each.item_id: each for each in export.gold([document])}
     fields = ["member", StoredValues.AS_TEXT, "round__kind"]
-    judged = by_item(export.judgments.voting(), document, *fields)
+    judged = by_item(export.judgments.voting(), [document], *fields)
     anaphors = defaultdict(list)
     for item in document.items.current().order_by("begin", "stage"):
         rows = judged.get(item.pk, [])

@@ -22,9 +22,9 @@ def _rows(export: Export) -> Iterator[Row]:
     scheme = export.project.scheme
     values: StoredValues[Values] = StoredValues(dict)
     spread = lru_cache(10_000)(lambda *texts: list(_spread(scheme, [*map(values, texts)])))
-    for document in export.documents():
-        judged = by_item(export.judgments.voting(), document, StoredValues.AS_TEXT)
-        for item, place in places(document).items():
+    for documents in export.groups():
+        judged = by_item(export.judgments.voting(), documents, StoredValues.AS_TEXT)
+        for item, place in places(documents):
             for cells in spread(*sorted(text for (text,) in judged.get(item, ()))):
                 yield (*place, *cells)
 

@@ -40,8 +40,8 @@ def _documents(
     counted = export.judgments.none() if gold_only else export.judgments.counted()
     names = export.names_beside_gold
     for document in export.documents():
-        judged = by_item(counted, document, "member", StoredValues.AS_TEXT)
-        accepted = by_item(export.gold(document), document, StoredValues.AS_TEXT)
+        judged = by_item(counted, [document], "member", StoredValues.AS_TEXT)
+        accepted = by_item(export.gold([document]), [document], StoredValues.AS_TEXT)
         items = Item.objects.current().filter(document=document).order_by("number")
         segments = []
         for item, begin, end, metadata in items.values_list("pk", "begin", "end", "metadata"):

@@ -1,12 +1,13 @@
-"""What an export reads: the labels that its reader may see, one document at a time."""
+"""What an export reads: the labels that its reader may see, a few documents at a time."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
+from itertools import chain
 from typing import Any
 
-from django.db.models import QuerySet
+from django.db.models import Count, QuerySet
 from django.utils.crypto import salted_hmac
 
 from annotation import blind, spans
@@ -16,8 +17,10 @@ from corpora.formats.labels import GOLD
 
 PLACE = ["document", "genre", "item", "number", "begin", "end", "text", "parts"]
 DOCUMENTS_AT_ONCE = 10
+ITEMS_AT_ONCE = 3000
 
 Row = tuple[Any, ...]
+Documents = Sequence[ProjectDocument]
 
 
 @dataclass(frozen=True)
@@ -46,9 +49,9 @@ class Export:
         """Those whose gold the reader may see."""
         return blind.items_for(self.reader) if self.reader else Item.objects.of(self.project)
 
-    def gold(self, document: ProjectDocument) -> QuerySet[Gold]:
-        # Narrowed inside the subquery, or SQLite lists the project's items for each document.
-        return Gold.objects.filter(item__in=self.items.filter(document=document))
+    def gold(self, documents: Documents) -> QuerySet[Gold]:
+        # Narrowed inside the subquery, or SQLite lists all the project's items every time.
+        return Gold.objects.filter(item__in=self.items.filter(document__in=documents))
 
     @cached_property
     def names(self) -> dict[int, str]:
@@ -66,13 +69,19 @@ class Export:
         return judgments.filter(item__in=Item.objects.of(self.project))
 
     def documents(self) -> Iterator[ProjectDocument]:
+        return chain.from_iterable(self.groups())
+
+    def groups(self) -> Iterator[Documents]:
+        """The documents, several together, since a query for each costs as much as its rows."""
         documents = self.project.documents.in_corpus().order_by("name")
-        ids = list(documents.values_list("pk", flat=True))
-        for done in range(0, len(ids), DOCUMENTS_AT_ONCE):
+        sizes = list(documents.annotate(size=Count("items")).values_list("pk", "size"))
+        done = 0
+        for ids in _grouped(sizes):
             if self.progress:
-                self.progress(done, len(ids))
-            some = ids[done : done + DOCUMENTS_AT_ONCE]
-            yield from documents.filter(pk__in=some).select_related("version")
+                self.progress(done, len(sizes))
+            done += len(ids)
+            if group := list(documents.filter(pk__in=ids).select_related("version")):
+                yield group
 
     def _name(self, member: Member) -> str:
         if not self.anonymous or member.kind == Member.Kind.MODEL:
@@ -82,21 +91,35 @@ class Export:
         return f"person-{digest.hexdigest()[:8]}"
 
 
+def _grouped(sizes: Iterable[tuple[int, int]]) -> Iterator[list[int]]:
+    """Ids in runs of few documents and few items. A long document stands alone."""
+    ids: list[int] = []
+    items = 0
+    for pk, size in sizes:
+        if ids and (len(ids) == DOCUMENTS_AT_ONCE or items + size > ITEMS_AT_ONCE):
+            yield ids
+            ids, items = [], 0
+        ids.append(pk)
+        items += size
+    if ids:
+        yield ids
+
+
 def place_columns(project: Project) -> list[str]:
     return [*PLACE, "stage"] if project.scheme.stages else PLACE
 
 
-def places(document: ProjectDocument) -> dict[int, Row]:
-    """The cells of `place_columns` for each item, in order."""
-    text, about = document.version.text, (document.name, document.genre)
-    items = Item.objects.current().filter(document=document).order_by("number", "stage")
-    stages: list[Row] = [(stage.name,) for stage in document.project.scheme.stages] or [()]
-    return {
-        item: (*about, item, number, begin, end, *_words(text, begin, end, parts), *stages[stage])
-        for item, number, begin, end, stage, parts in items.values_list(
-            "pk", "number", "begin", "end", "stage", f"metadata__{spans.PARTS}"
-        )
-    }
+def places(documents: Documents) -> Iterator[tuple[int, Row]]:
+    """Each item in order, with its cells of `place_columns`."""
+    items = Item.objects.current().filter(document__in=documents).order_by("number", "stage")
+    fields = ["pk", "number", "begin", "end", "stage", f"metadata__{spans.PARTS}"]
+    items_of = _by_first(items.values_list("document", *fields))
+    stages: list[Row] = [(stage.name,) for stage in documents[0].project.scheme.stages] or [()]
+    for document in documents:
+        text, about = document.version.text, (document.name, document.genre)
+        for item, number, begin, end, stage, parts in items_of[document.pk]:
+            words = _words(text, begin, end, parts)
+            yield item, (*about, item, number, begin, end, *words, *stages[stage])
 
 
 def _words(text: str, begin: int, end: int, parts: list[spans.Span] | None) -> Row:
@@ -105,9 +128,13 @@ def _words(text: str, begin: int, end: int, parts: list[spans.Span] | None) -> R
     return spans.words(text, parts), " ".join(f"{first}-{last}" for first, last in parts)
 
 
-def by_item(rows: QuerySet[Any], document: ProjectDocument, *fields: Any) -> dict[int, list[Row]]:
-    """Judgments or gold of a document. Callers go by its items, so retired ones drop out."""
+def by_item(rows: QuerySet[Any], documents: Documents, *fields: Any) -> dict[int, list[Row]]:
+    """Judgments or gold of these documents. Callers go by their items, so retired ones drop out."""
+    return _by_first(rows.filter(item__document__in=documents).values_list("item", *fields))
+
+
+def _by_first(rows: Iterable[Row]) -> dict[int, list[Row]]:
     found = defaultdict(list)
-    for row in rows.filter(item__document=document).values_list("item", *fields):
+    for row in rows:
         found[row[0]].append(row[1:])
     return found

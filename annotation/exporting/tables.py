@@ -60,9 +60,9 @@ def _judgment_rows(export: Export, has_crowd: bool) -> Iterator[Row]:
         who = (*people[member], rounds[round], bool(submitted))
         return round, (*who, *cells(values), bool(flagged), *extras)
 
-    for document in export.documents():
-        judged = by_item(export.judgments, document, *fields)
-        for item, place in places(document).items():
+    for documents in export.groups():
+        judged = by_item(export.judgments, documents, *fields)
+        for item, place in places(documents):
             # By round and then name as exported, since the order of ids would undo anonymity.
             for _, own in sorted(map(judgment, judged.get(item, ()))):
                 yield place + own
@@ -76,9 +76,9 @@ def _mark(condition: Q) -> Case:
 def _gold_rows(export: Export) -> Iterator[Row]:
     cells = _cells(export.project.scheme)
     about = ["source", "ruling__author", "ruling__reason", "ruling__readings", "confidence"]
-    for document in export.documents():
-        accepted = by_item(export.gold(document), document, StoredValues.AS_TEXT, *about)
-        for item, place in places(document).items():
+    for documents in export.groups():
+        accepted = by_item(export.gold(documents), documents, StoredValues.AS_TEXT, *about)
+        for item, place in places(documents):
             for values, source, author, reason, readings, confidence in accepted.get(item, ()):
                 origin = (source, export.names.get(author, ""), reason or "", bool(readings))
                 yield (*place, *cells(values), *origin, confidence)
@@ -87,10 +87,10 @@ def _gold_rows(export: Export) -> Iterator[Row]:
 def _wide_rows(export: Export, people: list[int]) -> Iterator[Row]:
     cells = _cells(export.project.scheme)
     counted = export.judgments.counted().filter(member__in=people)
-    for document in export.documents():
-        judged = by_item(counted, document, "member", StoredValues.AS_TEXT)
-        accepted = by_item(export.gold(document), document, StoredValues.AS_TEXT)
-        for item, place in places(document).items():
+    for documents in export.groups():
+        judged = by_item(counted, documents, "member", StoredValues.AS_TEXT)
+        accepted = by_item(export.gold(documents), documents, StoredValues.AS_TEXT)
+        for item, place in places(documents):
             given: dict[int, str] = dict(judged.get(item, []))
             row = list(place)
             for member in people:

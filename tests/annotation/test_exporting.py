@@ -39,6 +39,14 @@ def test_judgments_come_with_offsets_text_and_values(team, visit):
         assert rows[1]["se_type"] in ("GENERIC_SENTENCE+STATE", ["GENERIC_SENTENCE", "STATE"])
 
 
+def test_documents_come_in_order_however_they_are_grouped(team, visit, monkeypatch):
+    monkeypatch.setattr("annotation.exporting.source.ITEMS_AT_ONCE", 3)
+    team.add(document("owl", 1), document("yak", 2), document("ant", 4), document("elk", 2))
+    rows = download(visit(team.lena), team, "judgments.csv?layout=wide")
+    places = " ".join(row["document"] + row["number"] for row in rows)
+    assert places == "ant1 ant2 ant3 ant4 elk1 elk2 owl1 yak1 yak2"
+
+
 def test_unfinished_work_is_there_and_marked(team, visit):
     team.add(document("lion", 3))
     team.label(team.ann, [STATE], submit=False)
