@@ -2,7 +2,7 @@ import pytest
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
-from agreement import forms, latest, refreshing, snapshots, sums
+from agreement import latest, refreshing, snapshots, sums
 from agreement.counting import Recounter
 from agreement.models import QueueCount, Tally
 from agreement.queue import STATUSES, Queue
@@ -135,7 +135,7 @@ def test_the_queue_counts_its_entries_before_and_after_a_recount(study):
 
 
 def test_among_many_documents_the_queue_finds_one_by_its_name(study, visit, monkeypatch):
-    monkeypatch.setattr(forms, "MOST_DOCUMENTS_OFFERED", 1)
+    monkeypatch.setattr("agreement.forms.adjudication.MOST_DOCUMENTS_OFFERED", 1)
     page = visit(study.judith).get(study.url("queue/"), {"name": "WOL"}).text
     assert "all documents" not in page
     assert page.count("<mark>") == 2
