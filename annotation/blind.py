@@ -35,7 +35,7 @@ def not_owed(member: Member, item: str = "pk") -> Q:
         return Q(pk__isnull=False)
     owed = _owed_itself(member, item)
     if _could_skip_a_stage(member):
-        owed |= Exists(_after_an_owed_stage(member).filter(pk=OuterRef(item)))
+        owed |= Q(Exists(_after_an_owed_stage(member).filter(pk=OuterRef(item))))
     return ~owed
 
 
@@ -125,9 +125,9 @@ def _items_of(passages: QuerySet[Passage]) -> QuerySet[Any, Any]:
     return PassageItem.objects.filter(passage__in=passages).values("item")
 
 
-def _is_in(passages: QuerySet[Passage], item: str = "pk") -> Exists:
+def _is_in(passages: QuerySet[Passage], item: str = "pk") -> Q:
     is_one_of_them = Exists(passages.filter(pk=OuterRef("passage")))
-    return Exists(PassageItem.objects.filter(is_one_of_them, item=OuterRef(item)))
+    return Q(Exists(PassageItem.objects.filter(is_one_of_them, item=OuterRef(item))))
 
 
 def _still_to_be_had(member: Member) -> QuerySet[Passage]:

@@ -4,6 +4,7 @@ import json
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
+from typing import Any
 
 from django.db import connection
 from django.utils import timezone
@@ -65,7 +66,7 @@ def save(judgment: Judgment, scheme: Scheme, change: Change) -> None:
     if judgment.last_edit != change.base:
         return _explain_unless_repeated(judgment, scheme, change)
     values, added, removed = _values_and_history(judgment, scheme, change)
-    row = vars(change) | {
+    row: dict[str, Any] = vars(change) | {
         "id": judgment.pk,
         "revision": judgment.revision,
         "comment": storable(change.comment),

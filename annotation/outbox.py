@@ -132,7 +132,7 @@ def _own_judgment(user: User, batch: int, item: int) -> tuple[Judgment, Scheme]:
     barred = Member.State.REMOVED.value, Member.State.STOPPED.value
     own = Judgment.objects.raw(OWN_JUDGMENT, [batch, item, user.pk, *barred])
     for judgment in own.iterator():
-        return judgment, parse(judgment.scheme_source)
+        return judgment, parse(judgment.scheme_source)  # type: ignore[attr-defined]
     _own_batch(user, batch)
     if own:  # Its project was restored between the two queries.
         raise ProjectIsDeleted
