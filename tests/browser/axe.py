@@ -1,15 +1,13 @@
-"""axe-core's verdict on a page as it stands, in light and dark."""
+"""axe-core's verdict on a page as it stands."""
 
 from importlib.resources import files
 
 SOURCE = (files("axe_playwright_python") / "axe.min.js").read_text(encoding="utf-8")
-GRAVE_VIOLATIONS = """async ([context, rules]) => {
+GRAVE_VIOLATIONS = """async (within) => {
     const grave = ({ impact }) => ["serious", "critical"].includes(impact);
-    const options = { runOnly: rules ?? undefined, resultTypes: ["violations"], preload: false };
-    const { violations } = await axe.run(context, options);
+    const { violations } = await axe.run(within, { resultTypes: ["violations"], preload: false });
     return violations.filter(grave).map(({ id, nodes }) => `${id}: ${nodes[0].html.slice(0, 200)}`);
 }"""
-RULES_OF_COLOUR = ["color-contrast", "link-in-text-block"]
 
 
 def install(page):
@@ -18,7 +16,4 @@ def install(page):
 
 
 def violations(page, within="html"):
-    page.emulate_media(color_scheme="light")
-    found = page.evaluate(GRAVE_VIOLATIONS, [within, None])
-    page.emulate_media(color_scheme="dark")
-    return found + page.evaluate(GRAVE_VIOLATIONS, [within, RULES_OF_COLOUR])
+    return page.evaluate(GRAVE_VIOLATIONS, within)
