@@ -1,0 +1,103 @@
+"""A server with a little of everything, and a way through it that shows every page."""
+
+from accounts import invitations, passwords
+from accounts.models import User
+from annotation import assignment, importing, projects
+from annotation.crowd import admission, standing
+from annotation.models import Crowd, Item, Member, Project
+from corpora.formats import SourceFile
+from jobs.running import run_pending
+from tests.cast import Team, document, open_crowd, user
+from tests.releases import studies
+
+# The pages of a lead. Those that a scheme changes are seen again with each kind of scheme.
+OF_LEAD = {
+    "situation-entities": """
+        dashboard/ dashboard/diagnosis/ dashboard/items/?field=se_type report/ queue/?status=all
+        items/ items/{item}/ items/{item}/history/ texts/ texts/{text}/ people/ people/{ann}/
+        assignment/ training/ tie-break/ repeat/ repair/ repair/{item}/ labels/ models/
+        gold/?method=majority guideline/ guideline/edit/ guideline/1/ guideline/1/send-back/
+        export/ settings/ scheme/
+    """,
+    "coreference": "dashboard/ items/{item}/ items/{item}/differences/",
+    "entity-class": "items/{item}/",
+    "shell-nouns": "dashboard/ items/{item}/ anaphors/ stages/",
+    "specificity": "dashboard/ratings/",
+    "crowd": "crowd/ crowd/questions/ crowd/workers/ crowd/people/{last_member}/access/",
+}
+LABELLED = ["situation-entities", "coreference", "shell-nouns", "specificity"]
+
+
+def stops():
+    """Who visits which address. What a stop needs is set up just before it."""
+    studies.build()
+    yield from _outside_projects()
+    for slug, paths in OF_LEAD.items():
+        ids = _ids(Project.objects.get(slug=slug))
+        for path in paths.split():
+            yield user("lena"), f"/projects/{slug}/{path.format(**ids)}"
+    yield from _of_annotators()
+    yield from _of_a_new_project()
+    yield from _of_workers()
+
+
+def _ids(project):
+    item = Item.objects.of(project).earliest("pk")
+    members = project.members.order_by("pk")
+    ann, last = members.get(name="Ann"), members.last()
+    return {"item": item.pk, "text": item.document_id, "ann": ann.pk, "last_member": last.pk}
+
+
+def _outside_projects():
+    root, ann = User.objects.create_superuser("root"), user("ann")
+    yield None, "/sign-in/"
+    yield None, invitations.issue("Join Lions")[1]
+    yield None, "/join/used/"
+    yield None, passwords.issue_reset_link(ann)
+    for path in ["/", "/account/", "/tokens/", "/new-project/", "/open-archive/", "/nowhere/"]:
+        yield user("lena"), path
+    yield from [(root, "/jobs/"), (root, "/accounts/"), (root, f"/accounts/{ann.pk}/")]
+    yield ann, "/jobs/"
+
+
+def _of_annotators():
+    for project in Project.objects.filter(slug__in=LABELLED):
+        projects.configure(project, overlap=4, gives_feedback=True)
+        member = project.members.create(name="Nia", user=user("nia"), is_annotator=True)
+        batch = assignment.next_batch(Member.objects.get(pk=member.pk))
+        yield user("nia"), f"/projects/{project.slug}/batches/{batch.pk}/"
+    yield user("ann"), "/projects/situation-entities/work/"
+    yield user("ann"), "/projects/situation-entities/feedback/"
+
+
+def _of_a_new_project():
+    team = Team.create(name="New")
+    lena, project = team.lena.user, team.project
+    yield lena, team.url("dashboard/")
+    table = SourceFile("owls.csv", b"document,text,annotator,se_type\nowls,Owls hunt.,Ann,STATE\n")
+    upload = importing.start_upload(project, [table])
+    yield lena, team.url(f"imports/{upload.pk}/preview/")
+    importing.start_upload(project, [SourceFile("owls.txt", b"Owls hunt.")], for_training=True)
+    run_pending()
+    yield lena, team.url(f"imports/{upload.pk}/preview/")
+    yield lena, team.url(f"training/answers/{Item.objects.latest('pk').pk}/")
+
+
+def _of_workers():
+    team = Team.create(name="Open")
+    team.add(document("owls", 2))
+    crowd = open_crowd(team.project, quiz_size=0, question_share=0)
+    worker, link = admission.admit(crowd, "first").member, f"/study/{crowd.token}/"
+    newcomer = f"?{crowd.id_parameter}=second"
+    for path in ["", newcomer, f"?{crowd.id_parameter}=first", "declined/"]:
+        yield None, link + path
+    yield worker.user, link + "guideline/"
+    yield worker.user, link + "work/"
+    for state in (Member.State.PAUSED, Member.State.STOPPED):
+        Member.objects.filter(pk=worker.pk).update(state=state)
+        yield worker.user, link + "work/"
+    done = admission.admit(crowd, "third")
+    standing.finish(done)
+    yield done.member.user, link + "work/"
+    Crowd.objects.filter(pk=crowd.pk).update(is_open=False)
+    yield None, link + newcomer
