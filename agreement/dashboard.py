@@ -7,12 +7,12 @@ from typing import Any
 from urllib.parse import urlencode
 
 from agreement import charts, findings, kinds
+from agreement.figure import Content
 from agreement.models import Snapshot
 from agreement.wording import ANY, main_alpha
 from annotation.models import Member
 from annotation.schemes import Field, Scheme
 
-Content = dict[str, Any]
 HEAT_STEPS = 5
 
 

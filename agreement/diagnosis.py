@@ -9,15 +9,14 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from agreement import figures, selections
-from agreement.figure import figure_from
+from agreement import selections
+from agreement.figure import ALL, Content, figure_from
 from agreement.measures import MISSING, Ratings, krippendorff_alpha
 from agreement.selections import Selection
 from agreement.study import Mask, Study
 from agreement.wording import ANY
 from annotation.schemes import NONE, DerivedField, Field
 
-Content = dict[str, Any]
 Floats = NDArray[np.float64]
 
 COSTLIEST_PAIRS = 5
@@ -217,5 +216,5 @@ def _over_time(study: Study, field: Field, ratings: Ratings) -> Iterator[Content
 
 def _slice(study: Study, ratings: Ratings, selection: Selection) -> Content:
     result = krippendorff_alpha(ratings.select_items(selection.rows(study)))
-    figure = figure_from(figures.ALL, selection.field, [], result)
+    figure = figure_from(ALL, selection.field, [], result)
     return {"figure": figure, "query": selection.query()}

@@ -2,21 +2,18 @@
 
 from collections.abc import Callable, Iterator
 from dataclasses import replace
+from functools import partial
 from itertools import combinations
 
 import numpy as np
 
-from agreement import measures
+from agreement import coefficients, measures
+from agreement.coefficients import Results
 from agreement.figure import Figure, figure_from
-from agreement.measures import MISSING, Agreement, Ratings
+from agreement.measures import MISSING, Ratings
 from agreement.study import Annotator, Study
 from annotation.schemes import Field
 from annotation.schemes.kinds import ScaleField
-
-ALL = "all"
-
-
-Results = Iterator[tuple[list[str], Agreement]]
 
 
 def labelled_fields(study: Study) -> dict[Field, Ratings]:
@@ -28,11 +25,11 @@ def labelled_fields(study: Study) -> dict[Field, Ratings]:
 def figures_of(
     group: str, study: Study, field: Field, ratings: Ratings, *, interval: bool
 ) -> list[Figure]:
+    compute = {name: partial(_plain, name) for name in study.scheme.measures} | SPECIAL
     return [
         figure_from(group, field.name, names, result)
-        for name, compute in MEASURES.items()
-        if name in study.scheme.measures
-        for names, result in compute(study, field, ratings, interval)
+        for name in coefficients.in_order(study.scheme.measures)
+        for names, result in compute[name](study, field, ratings, interval)
     ]
 
 
@@ -47,8 +44,10 @@ def fully_labelled(study: Study, ratings: Ratings) -> Ratings:
     return ratings.select_items((study.overlaps >= 2) & (labels >= study.overlaps))
 
 
-def _fleiss(study: Study, field: Field, ratings: Ratings, interval: bool) -> Results:
-    yield study.names, measures.fleiss_kappa(fully_labelled(study, ratings), interval=interval)
+def _plain(name: str, study: Study, field: Field, ratings: Ratings, interval: bool) -> Results:
+    named = (([each.name for each in both], pair) for both, pair in pairs(study, ratings))
+    complete = fully_labelled(study, ratings)
+    return coefficients.results(name, study.names, ratings, complete, named, interval=interval)
 
 
 def _alpha(study: Study, field: Field, ratings: Ratings, interval: bool) -> Results:
@@ -80,8 +79,8 @@ def _cohen(study: Study, field: Field, ratings: Ratings, interval: bool) -> Resu
             yield names, replace(weighted, measure="cohen_kappa_linear")
 
 
-MEASURES: dict[str, Callable[[Study, Field, Ratings, bool], Results]] = {
-    "fleiss_kappa": _fleiss,
+# These need more than the items: a variant for scales, or the categories on the form.
+SPECIAL: dict[str, Callable[[Study, Field, Ratings, bool], Results]] = {
     "krippendorff_alpha": _alpha,
     "gwet_ac1": _ac1,
     "cohen_kappa": _cohen,

@@ -1,12 +1,8 @@
 """The latest figures: the last complete snapshot, under any values that have come since."""
 
-from typing import Any
-
-from agreement.figure import Figure
+from agreement.figure import Content, Figure
 from agreement.models import Snapshot
 from annotation.models import Project
-
-Content = dict[str, Any]
 
 _EMPTY_GROUP: Content = {"fields": {}, "stages": [], "marked": {}, "marks": []}
 _UNDIAGNOSED: Content = {
@@ -44,9 +40,19 @@ def _field(earlier: Content, values: Content) -> Content:
     def key(figure: Figure) -> tuple[str, ...]:
         return figure["measure"], *figure["annotators"]
 
-    intervals = {
-        key(figure): {part: figure[part] for part in ("interval", "low", "high")}
-        for figure in earlier["figures"]
-    }
-    figures = [figure | intervals.get(key(figure), {}) for figure in values["figures"]]
+    before = {key(figure): figure for figure in earlier["figures"]}
+    figures = [_with_interval(figure, before.get(key(figure))) for figure in values["figures"]]
     return earlier | values | {"figures": figures}
+
+
+def _with_interval(figure: Figure, earlier: Figure | None) -> Figure:
+    """The earlier interval, unless the value has left it."""
+    if earlier is None or earlier["low"] is None or earlier["high"] is None:
+        return figure
+    if figure["value"] is None or not earlier["low"] <= figure["value"] <= earlier["high"]:
+        return figure
+    return figure | {
+        "interval": earlier["interval"],
+        "low": earlier["low"],
+        "high": earlier["high"],
+    }

@@ -106,7 +106,7 @@ class Queue:
 
     def _of(self, documents: QuerySet[ProjectDocument]) -> QuerySet[QueueEntry]:
         entries = QueueEntry.objects.filter(document__in=documents, item__retired_at=None)
-        entries = entries.exclude(item__in=blind.owed_items(self.member))
+        entries = entries.filter(blind.not_owed(self.member, "item"))
         if self.field:
             entries = entries.filter(split__contains=f",{self.field},")
         if self.stage is not None:

@@ -45,12 +45,6 @@ def refresh_values(project: Project) -> Snapshot:
     return take(project)
 
 
-def refresh(project: Project) -> None:
-    """Do the work of both jobs now."""
-    if not refresh_values(project).is_complete:
-        _complete(project.pk)
-
-
 def _complete(project_id: int) -> None:
     from agreement import snapshots
 

@@ -8,7 +8,6 @@ import hashlib
 import json
 from collections import Counter, defaultdict
 from collections.abc import Iterable
-from typing import Any
 
 import numpy as np
 from django.db import transaction
@@ -16,6 +15,7 @@ from django.db.models import Q
 from django.utils import timezone
 
 from agreement import diagnosis, figures, kinds, side_studies, stage_figures, sums
+from agreement.figure import ALL, Content
 from agreement.measures import MISSING, Ratings
 from agreement.models import Snapshot
 from agreement.selections import Selection
@@ -24,8 +24,6 @@ from agreement.tallies import TOTALS
 from annotation import funnel
 from annotation.models import Project
 from annotation.schemes import Field
-
-Content = dict[str, Any]
 
 FEW_DOCUMENTS = 30  # with so few, a complete snapshot is quick enough
 
@@ -61,7 +59,7 @@ def take_values(project: Project) -> Snapshot:
     names = set(changed.values_list("genre", flat=True)) - {""}
     study = Study.of_sums(project)
     genres |= {name: _values(name, study.having("genre", name)) for name in names}
-    content = {"groups": [_values(figures.ALL, study), *genres.values()]}
+    content = {"groups": [_values(ALL, study), *genres.values()]}
     with transaction.atomic():
         snapshot = project.snapshots.create(computed_at=began, is_complete=False, content=content)
         project.snapshots.filter(is_complete=False, pk__lt=snapshot.pk).delete()
@@ -75,7 +73,7 @@ def summarize(
     study = Study.of(project)
     thresholds = funnel.thresholds_of(project)
     reusable = {group["signature"]: group for group in known}
-    parts = [(figures.ALL, study), *(study.grouped_by(by).items() if by else ())]
+    parts = [(ALL, study), *(study.grouped_by(by).items() if by else ())]
     return {
         "groups": [
             reusable.get(_signature(name, part)) or _group(name, part, drop_problems, thresholds)

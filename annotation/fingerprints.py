@@ -8,8 +8,10 @@ import hashlib
 import json
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator
+from typing import Any
 
 from django.db import transaction
+from django.db.models import QuerySet
 
 from annotation.models import Gold, Judgment, Project, ProjectDocument, Ruling
 from annotation.schemes import Values
@@ -48,11 +50,17 @@ def documents_of(project: Project) -> list[ProjectDocument]:
     return list(project.documents.filter(items__gold__source__in=FINGERPRINTED).distinct())
 
 
-def _with_present_basis(document: ProjectDocument) -> Iterator[tuple[Gold, str]]:
-    gold = Gold.objects.filter(item__document=document, source__in=FINGERPRINTED)
+def votes_on(items: QuerySet[Any]) -> dict[int, list[tuple[int, Values]]]:
+    """By item, what its fingerprint is taken of."""
     judged = defaultdict(list)
-    votes = Judgment.objects.voting().filter(item__in=gold.values("item"))
+    votes = Judgment.objects.voting().filter(item__in=items)
     for item, member, values in votes.values_list("item", "member", "values"):
         judged[item].append((member, values))
+    return judged
+
+
+def _with_present_basis(document: ProjectDocument) -> Iterator[tuple[Gold, str]]:
+    gold = Gold.objects.filter(item__document=document, source__in=FINGERPRINTED)
+    judged = votes_on(gold.values("item"))
     for each in gold.select_related("ruling"):
         yield each, basis_of(judged[each.item_id])

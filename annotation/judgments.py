@@ -92,9 +92,9 @@ def checked_values(item_id: int, scheme: Scheme, entered: Values) -> Values:
     with _fitting_the_scheme():
         values = scheme.assess(entered).values
     for each in scheme.fields.values():
-        if isinstance(each, ReferenceField) and (picked := values.get(each.name)):
+        if isinstance(each, ReferenceField) and (other := values.get(each.name)):
             neighbours = Item.objects.filter(document__items=item_id).exclude(pk=item_id)
-            if not neighbours.filter(pk=picked).exists():
+            if not neighbours.filter(pk=other).exists():
                 raise Refused(f"“{each.label}” must be another {scheme.unit} of this document.")
     return marking.anchored(item_id, scheme, values)
 

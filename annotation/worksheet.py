@@ -125,7 +125,7 @@ def _words(
 ) -> dict[int, list[dict[str, Any]]]:
     if not scheme.span_fields and not scheme.chain_fields:
         return {}
-    if marking.chains_fields(scheme):
+    if scheme.chain_fields:
         words = marking.words_for_chains(document, items)
     else:
         words = {item.pk: marking.words_of(item, document.version.text) for item in items}

@@ -7,8 +7,6 @@ from annotation.forms import PlainForm
 from annotation.forms.texts import ManyFilesField
 from annotation.models import Project, Round
 
-MOST_DOCUMENTS_OFFERED = 300
-
 
 class TieBreakForm(PlainForm):
     is_on = forms.BooleanField(required=False, label="Send ties to a third annotator")

@@ -138,5 +138,7 @@ class _Rows:
 
 def _cells(pick: Any, confidence: float | None) -> Row:
     if isinstance(pick, dict):
-        return pick["text"], pick["begin"], pick["end"], pick["type"], confidence
+        # A sentence's distance is a number. As text, a spreadsheet would take it for a formula.
+        kind = int(pick["type"]) if pick["type"].lstrip("+-").isdecimal() else pick["type"]
+        return pick["text"], pick["begin"], pick["end"], kind, confidence
     return pick, None, None, None, confidence

@@ -8,7 +8,7 @@ from annotation.exporting import antecedents, distributions, documents, omission
 from annotation.exporting.source import Export
 from annotation.models import Project, Round
 from annotation.schemes import Scheme
-from annotation.schemes.kinds import ChoiceField, PickField
+from annotation.schemes.kinds import ChoiceField
 from corpora.formats.writers import WRITERS, CorpusWriter, Table, Unwritable, Writer
 
 FORMATS = WRITERS
@@ -62,8 +62,7 @@ def obstacle(writer: Writer, scheme: Scheme) -> str | None:
     """Why this format cannot hold the scheme's labels."""
     if isinstance(writer, CorpusWriter) and writer.of_chains and not scheme.chain_fields:
         return f"The format {writer.title} needs a field of chains."
-    has_picks = any(isinstance(field, PickField) for field in scheme.fields.values())
-    if isinstance(writer, CorpusWriter) and (scheme.stages or has_picks):
+    if isinstance(writer, CorpusWriter) and (scheme.stages or scheme.pick_fields):
         return f"The format {writer.title} has no place for stages or picks."
     needs = writer.needs if isinstance(writer, CorpusWriter) else ()
     if lacking := [name for name in needs if not isinstance(scheme.fields.get(name), ChoiceField)]:

@@ -33,7 +33,7 @@ ItemIds = Sequence[int | None]
 class Stored:
     text: str
     oddity: str
-    picks: tuple[str, ...]  # Fields that hold a segment's position, still to become an item's id.
+    references: tuple[str, ...]  # Fields that hold a position, still to become an item's id.
 
 
 def as_imported(scheme: Scheme, given: Values) -> Values:
@@ -46,12 +46,12 @@ def as_imported(scheme: Scheme, given: Values) -> Values:
 
 
 def with_item_ids(scheme: Scheme, values: Values, item_ids: ItemIds) -> Values:
-    """The values with each picked segment, so far a position, as its item's id."""
-    ids = dict(enumerate(item_ids, start=1)) if (picks := _picks(scheme, values)) else {}
-    return values | {name: ids.get(values[name]) for name in picks}
+    """The values with each reference, so far a position, as its item's id."""
+    ids = dict(enumerate(item_ids, start=1)) if (references := _references(scheme, values)) else {}
+    return values | {name: ids.get(values[name]) for name in references}
 
 
-def _picks(scheme: Scheme, values: Values) -> tuple[str, ...]:
+def _references(scheme: Scheme, values: Values) -> tuple[str, ...]:
     fields = scheme.fields.values()
     return tuple(f.name for f in fields if isinstance(f, ReferenceField) and values.get(f.name))
 
@@ -126,7 +126,7 @@ class Labels:
 
     def encoded(self, given: Values, item_ids: ItemIds) -> Stored:
         stored = self._stored[id(given)]
-        if not stored.picks:
+        if not stored.references:
             return stored
         values = with_item_ids(self.project.scheme, json.loads(stored.text), item_ids)
         return Stored(json.dumps(values, separators=(",", ":")), stored.oddity, ())
@@ -165,7 +165,7 @@ class Labels:
             values = as_imported(self.project.scheme, given)
             text = json.dumps(values, separators=(",", ":"))
             odd = str(oddity(self.project.scheme, values))
-            self._stored[id(given)] = Stored(text, odd, _picks(self.project.scheme, values))
+            self._stored[id(given)] = Stored(text, odd, _references(self.project.scheme, values))
 
     def _commonest_overlap(self) -> int:
         per_item = self._per_item.copy()

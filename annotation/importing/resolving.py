@@ -12,7 +12,6 @@ from annotation.importing.standoff import Standoff
 from annotation.schemes import ChoiceField, Field, InvalidValue, Scheme, Values
 from annotation.schemes.kinds import FlagField
 from annotation.schemes.kinds.choice import JOINER
-from annotation.schemes.kinds.reference import ReferenceField
 from corpora.formats import Problem, ReadOptions, SourceDocument, SourceSegment
 from corpora.formats.brat import Marks
 from corpora.formats.columns import field_spellings
@@ -34,7 +33,7 @@ class Resolver:
         self._labels = {old.casefold(): new for old, new in options.labels.items()}
         self._members = set(names)
         self._names = {name.casefold(): name for name in sorted(self._members)}
-        self._picks = [f.name for f in scheme.fields.values() if isinstance(f, ReferenceField)]
+        self._references = scheme.references
         self._resolved: dict[object, Values] = {}
         self._standoff = Standoff(scheme, self._labels, self._value)
 
@@ -99,9 +98,9 @@ class Resolver:
         return values if causes else self._resolved.setdefault(key, values)
 
     def _with_positions(self, row: RowValues) -> Values:
-        """A picked segment is known by its position until it has an id. It may be in no row."""
+        """A reference is a segment's position until it has an id. It may be in no row."""
         values = dict(row)
-        for name in filter(row.get, self._picks):
+        for name in filter(row.get, self._references):
             if position := row.positions.get(values.pop(name)):
                 values[name] = position
         return values

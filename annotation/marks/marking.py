@@ -12,7 +12,6 @@ from annotation.marks import picking
 from annotation.models import Item, ProjectDocument
 from annotation.revising import rewriting
 from annotation.schemes import Scheme, Values
-from annotation.schemes.kinds.chains import ChainsField
 from annotation.schemes.kinds.flag import SUBJECT, FlagField
 from corpora import documents, segmenter
 from corpora.models import Segment
@@ -38,10 +37,6 @@ def _words_at(places: Iterable[spans.Span], text: str, position: int) -> list[di
             )
             position = end
     return words
-
-
-def chains_fields(scheme: Scheme) -> list[ChainsField]:
-    return [field for field in scheme.fields.values() if isinstance(field, ChainsField)]
 
 
 def words_for_chains(

@@ -56,13 +56,9 @@ def rewrite_rows(rows: QuerySet[Any], respell: Respelling, column: str = "values
 
 def _new_bases(items: QuerySet[Item], respell: Respelling) -> dict[str, str]:
     """The fingerprint of each item's judgments, and what it will be once they are respelt."""
-    votes = defaultdict(list)
-    judgments = Judgment.objects.voting().filter(item__in=items)
-    for item, member, values in judgments.values_list("item", "member", "values"):
-        votes[item].append((member, values))
     return {
         fingerprints.basis_of(cast): fingerprints.basis_of(
             (who, respell(values)) for who, values in cast
         )
-        for cast in votes.values()
+        for cast in fingerprints.votes_on(items).values()
     }

@@ -2,8 +2,6 @@
 // the page never waits for the server; a test holds both to the same answers.
 
 export const NO_CHAINS = { mentions: [], appositives: [], names: [], skipped: [], dismissed: [] };
-const UNSET = { flag: false, text: "", reference: null, pick: null, chains: NO_CHAINS };
-const unset = (field) => (field.kind in UNSET ? UNSET[field.kind] : []);
 
 export const isSet = (value) => (Array.isArray(value) ? value.length > 0 : Boolean(value));
 
@@ -40,7 +38,7 @@ export function assess(scheme, given) {
       reasons[field.name] = derivation.reasons;
       objection = derivation.contradiction;
     } else {
-      if (field.asked && !field.required) values[field.name] = unset(field);
+      if (field.asked && !field.required) values[field.name] = field.unset;
       if (applies(scheme, field, given, values)) objection = take(scheme, field, given, values);
     }
     contradiction ??= objection;

@@ -7,6 +7,7 @@ from agreement.counting import Recounter
 from agreement.models import QueueCount, Tally
 from agreement.queue import STATUSES, Queue
 from annotation import changes
+from jobs.queue import enqueue
 from jobs.running import run_pending
 from tests.cast import EVENT, GENERIC, STATE, document
 
@@ -22,7 +23,8 @@ def study(team, monkeypatch):
     both_label(team, "lion")
     both_label(team, "wolf", [EVENT, EVENT, GENERIC], "dogs")
     monkeypatch.setattr(snapshots, "FEW_DOCUMENTS", 0)
-    refreshing.refresh(team.project)
+    enqueue(refreshing.JOB, team.project.pk)
+    run_pending()
     return team
 
 
