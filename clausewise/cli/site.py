@@ -16,6 +16,7 @@ from clausewise.cli.startup import django_ready
 EVERY_ADDRESS = ("0.0.0.0", "::")
 ONLY_LOOKING = {"--check", "--plan", "--help", "-h"}
 WEB_THREADS = 8
+IDLE_CONNECTION_SECONDS = 30
 WORKER_NICENESS = 5  # on a small machine, a save goes before a recount
 
 
@@ -39,6 +40,9 @@ def serve(host: str, port: int) -> None:
                 host=host,
                 port=port,
                 threads=WEB_THREADS,
+                connection_limit=_connection_limit(),
+                asyncore_use_poll=True,
+                channel_timeout=IDLE_CONNECTION_SECONDS,
                 # With an https address, Django needs the proxy's X-Forwarded-Proto.
                 clear_untrusted_proxy_headers=not settings.SECURE_PROXY_SSL_HEADER,
             )
@@ -90,6 +94,14 @@ def manage(arguments: tuple[str, ...]) -> None:
         migrates = arguments[:1] == ("migrate",) and not ONLY_LOOKING.intersection(arguments)
         with upgrading.migrating_by_hand(tell) if migrates else nullcontext():
             execute_from_command_line(["clausewise manage", *arguments])
+
+
+def _connection_limit() -> int:
+    """Every open page holds a connection, so waitress's 100 would turn a large team away."""
+    if sys.platform == "win32":
+        return 400  # its select() takes 512 sockets
+    open_files = os.sysconf("SC_OPEN_MAX")
+    return max(100, min(2000, open_files - 150))
 
 
 @contextmanager
