@@ -125,7 +125,8 @@ class ChainsField(Field):
 
     def _clean_row(self, part: str, record: Any) -> tuple[Any, ...]:
         shape = SHAPES[part]
-        whole: Any = {"text": ""} | record if isinstance(record, dict) and "text" in shape else record
+        may_lack_text = isinstance(record, dict) and "text" in shape
+        whole: Any = {"text": ""} | record if may_lack_text else record
         if not isinstance(whole, dict) or {k: type(v) for k, v in whole.items()} != shape:
             raise InvalidValue(f"each of the {part} of {self.name} has {', '.join(shape)}")
         if "begin" in shape and not 0 <= whole["begin"] < whole["end"]:
