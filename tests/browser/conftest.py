@@ -10,7 +10,8 @@ from tests.browser.windows import PATIENCE_MS, Windows
 from tests.cast import document
 from tests.prerequisites import missing
 
-PROGRAMS = ("chromium", "chromium-browser", "google-chrome")
+# The headless shell comes first, because it opens a window in a fraction of the time.
+PROGRAMS = ("chromium-headless-shell", "chromium", "chromium-browser", "google-chrome")
 NO_CALLS_HOME = [
     "--disable-background-networking",
     "--disable-component-update",
