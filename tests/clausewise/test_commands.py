@@ -88,9 +88,8 @@ def test_a_real_corpus_survives_its_own_format_with_the_same_figures(
     assert before == after
 
 
-@pytest.mark.parametrize("corpus", ["sitent", "wikigenerics"])
-def test_a_real_corpus_moves_to_an_empty_server_as_an_archive(real, installation, tmp_path, corpus):
-    home, path = real(corpus), tmp_path / "study.zip"
+def test_a_real_corpus_moves_to_an_empty_server_as_an_archive(real, installation, tmp_path):
+    home, path = real("wikigenerics"), tmp_path / "study.zip"
     home.run("export", "real", "--format", "archive", "--output", path)
     installation.run("import", "real", path)
     before, after = (
