@@ -54,6 +54,7 @@ def faults_of(page, width, colours, dialogs_seen):
 
 
 def become(page, client):
+    page.goto("about:blank")
     page.context.clear_cookies()
     if client:
         session = client.cookies[settings.SESSION_COOKIE_NAME]
@@ -75,7 +76,8 @@ def test_no_page_has_a_serious_violation_or_is_too_wide_for_a_phone(
         page.goto(address)
         for look in LOOKS if EVERY_LOOK else [turn]:
             faults += [f"{address} {look}: {each}" for each in faults_of(page, *look, dialogs_seen)]
-        page.goto("about:blank")  # A page that polls would notice the next change, and leave.
+        if page.locator("[hx-trigger]").count():
+            page.goto("about:blank")  # A page that polls would notice the next change, and leave.
     faults += [f"{name}: not on the tour" for name in page_templates() - rendered - NOT_ON_THE_TOUR]
     assert not faults, "\n".join(faults)
 
