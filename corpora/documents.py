@@ -10,8 +10,8 @@ from django.db.models import Q, QuerySet
 from corpora import segmenter
 from corpora.bulk import insert_rows
 from corpora.formats import SourceDocument, SourceSegment
-from corpora.formats.merging import fuller
 from corpora.formats.sources import Constituent, Syntax, Token
+from corpora.formats.treebanks.merging import fuller
 from corpora.models import Corpus, Document, Parse, Segment
 from corpora.segmenter.clauses import ClauseFinder
 from corpora.segmenter.language import is_foreign

@@ -7,17 +7,11 @@ from pathlib import PurePosixPath
 
 from annotation.models import Project
 from annotation.schemes.kinds.chains import value_of
-from corpora.formats import (
-    NoAnnotator,
-    Problem,
-    SourceDocument,
-    SourceJudgment,
-    SourceSegment,
-    alignment,
-)
+from corpora.formats import NoAnnotator, Problem, SourceDocument, SourceJudgment, SourceSegment
+from corpora.formats.any_table.columns import is_gold
 from corpora.formats.bundle import listing
-from corpora.formats.columns import is_gold
 from corpora.formats.sources import SourceChains
+from corpora.formats.treebanks import alignment
 
 FORMAT_FOLDERS = ("conll", "conllu", "conll-u", "conll2012", "conll-2012", "coref", "dep")
 

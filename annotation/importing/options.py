@@ -9,7 +9,7 @@ from accounts.errors import Refused
 from annotation.models import Project
 from annotation.schemes import Scheme
 from corpora.formats import KnownDocument, ReadOptions
-from corpora.formats.columns import ROLES, field_spellings
+from corpora.formats.any_table.columns import ROLES, field_spellings
 from corpora.formats.tables import column_key
 
 Options = Mapping[str, Any]

@@ -13,7 +13,7 @@ from annotation.importing.resolving import Resolver
 from annotation.models import Batch, Gold, Import, Member, ProjectDocument
 from corpora import documents
 from corpora.formats import BadInput, Problem, Reading, SourceDocument
-from corpora.formats.entries import RowValues
+from corpora.formats.any_table.entries import RowValues
 
 # Labelled segments that cover less of a document are a sample with a mistake, not a new cut.
 COVERAGE_OF_A_CUT = 0.8

@@ -9,7 +9,7 @@ from annotation.importing.labels import as_imported
 from annotation.importing.planning import Plan
 from annotation.models import Import
 from corpora.formats import ReadOptions, SourceDocument, SourceFile, open_tables
-from corpora.formats.sheets import Sheet
+from corpora.formats.any_table.sheets import Sheet
 
 SHOWN_TABLES = 5
 SHOWN_ROWS = 5

@@ -13,9 +13,9 @@ from annotation.schemes import ChoiceField, Field, InvalidValue, Scheme, Values
 from annotation.schemes.kinds import FlagField
 from annotation.schemes.kinds.choice import JOINER
 from corpora.formats import Problem, ReadOptions, SourceDocument, SourceSegment
+from corpora.formats.any_table.columns import field_spellings
+from corpora.formats.any_table.entries import RowValues
 from corpora.formats.brat import Marks
-from corpora.formats.columns import field_spellings
-from corpora.formats.entries import RowValues
 from corpora.formats.packing import editing
 from corpora.formats.tables import column_key
 

@@ -7,9 +7,9 @@ from typing import Any
 from annotation.schemes import Field, InvalidValue, Scheme, Values
 from annotation.schemes.kinds import NONE, FlagField, SpansField, TextField
 from corpora.formats import Problem
+from corpora.formats.any_table.columns import field_spellings
 from corpora.formats.brat import Marks
-from corpora.formats.brat_lines import NOTE, Mark
-from corpora.formats.columns import field_spellings
+from corpora.formats.brat.lines import NOTE, Mark
 from corpora.formats.tables import column_key
 
 

@@ -6,25 +6,23 @@ from corpora.formats import (
     any_table,
     brat,
     clause_lines,
-    conll2012,
-    conllu,
     label_studio,
-    penn,
     plain_text,
     situation_entities,
     tables,
     wikigenerics,
     word,
 )
+from corpora.formats.any_table.sheets import Sheet
 from corpora.formats.archives import unpack
 from corpora.formats.bundle import Bundle, ReadOptions, listing
 from corpora.formats.decoding import decode
-from corpora.formats.merging import merged
 from corpora.formats.metadata import apply_metadata, is_metadata, known_documents
 from corpora.formats.names import document_names
 from corpora.formats.packing import Packer
-from corpora.formats.sheets import Sheet
 from corpora.formats.sources import BadInput, Problem, Reading, SourceDocument, SourceFile
+from corpora.formats.treebanks import conll2012, conllu, penn
+from corpora.formats.treebanks.merging import merged
 
 # A file goes to the first format that recognises it. Plain text is last, because formats with
 # stand-off annotation take their texts first.

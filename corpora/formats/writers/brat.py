@@ -9,7 +9,7 @@ from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
-from corpora.formats.brat_lines import LINE_END, NOT_LABELLED, NOTE, Span
+from corpora.formats.brat.lines import LINE_END, NOT_LABELLED, NOTE, Span
 from corpora.formats.sources import SourceDocument
 from corpora.formats.writers.base import Corpus, CorpusWriter
 from corpora.formats.writers.delimited import plain_cell

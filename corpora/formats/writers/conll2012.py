@@ -4,7 +4,7 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 
-from corpora.formats.conll2012 import HEADER_KEY, plain_header, title
+from corpora.formats.treebanks.conll2012 import HEADER_KEY, plain_header, title
 from corpora.formats.writers.base import Corpus, CorpusWriter
 from corpora.formats.writers.chain_files import ChainFile, brackets, chain_files
 from corpora.formats.writers.words import Words

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from corpora.formats.conll2012 import HEADER_KEY
+from corpora.formats.treebanks.conll2012 import HEADER_KEY
 from corpora.formats.writers.base import Corpus, CorpusWriter
 from corpora.formats.writers.chain_files import ChainFile, Mention, brackets, chain_files
 from corpora.formats.writers.words import Words

@@ -3,7 +3,7 @@
 import re
 from bisect import bisect_left
 
-from corpora.formats.label_studio_tasks import Answer, Malformed
+from corpora.formats.label_studio.tasks import Answer, Malformed
 
 # What may be counted differently: JavaScript takes an emoji for two, and a page CRLF for one.
 UNEVEN = re.compile("[\U00010000-\U0010ffff]|\r\n")

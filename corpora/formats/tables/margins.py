@@ -4,7 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 
-from corpora.formats.cells import Record
+from corpora.formats.tables.cells import Record
 
 SAMPLE_ROWS = 200
 REMARK = re.compile(r"#\s.*|[^:]+:")

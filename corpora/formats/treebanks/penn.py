@@ -8,7 +8,7 @@ from corpora.formats import limits, plain_text
 from corpora.formats.bundle import Bundle, Format
 from corpora.formats.decoding import peek
 from corpora.formats.sources import BadInput, Problem, SourceDocument, SourceFile, Token
-from corpora.formats.treebanks import LINE_END, Phrase, Sentence, assemble
+from corpora.formats.treebanks.sentences import LINE_END, Phrase, Sentence, assemble
 
 SOURCE = "Penn trees"
 SUFFIXES = (".ptb", ".mrg", ".tree", ".trees", ".penn", ".parse")

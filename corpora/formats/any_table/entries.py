@@ -7,14 +7,14 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import Any
 
-from corpora.formats import json_tables, limits
+from corpora.formats import limits
+from corpora.formats.any_table.sheets import Sheet
 from corpora.formats.bundle import Bundle
-from corpora.formats.cells import untrimmed
 from corpora.formats.labels import GOLD
 from corpora.formats.metadata import groupable
-from corpora.formats.sheets import Sheet
 from corpora.formats.sources import BadInput, NoAnnotator, Problem
-from corpora.formats.tables import Row
+from corpora.formats.tables import Row, json_tables
+from corpora.formats.tables.cells import untrimmed
 
 WHOLE_NUMBER = re.compile(r"([0-9]{1,12})(?:[.,]0+)?")
 PART = re.compile(r"([0-9]{1,12})-([0-9]{1,12})")

@@ -7,9 +7,9 @@ from itertools import islice
 from typing import Any
 
 from corpora.formats import limits
-from corpora.formats.cells import Record, as_text, trimmed, untrimmed
 from corpora.formats.decoding import peek
 from corpora.formats.sources import Problem, SourceFile
+from corpora.formats.tables.cells import Record, as_text, trimmed, untrimmed
 
 SUFFIXES = (".json", ".jsonl", ".ndjson")
 BETWEEN_ROWS = re.compile(r"[\s,]*")

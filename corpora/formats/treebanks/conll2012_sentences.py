@@ -5,10 +5,11 @@ from collections import Counter
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from corpora.formats import brackets, limits, penn
+from corpora.formats import limits
 from corpora.formats.bundle import Bundle
 from corpora.formats.sources import BadInput, Problem
-from corpora.formats.treebanks import Phrase, Sentence
+from corpora.formats.treebanks import brackets, penn
+from corpora.formats.treebanks.sentences import Phrase, Sentence
 
 BLANKS = ("", "-", "_", "*")
 FULL_WIDTH = 12

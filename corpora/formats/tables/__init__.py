@@ -8,11 +8,12 @@ import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
-from corpora.formats import delimited, excel, json_tables, limits, margins
+from corpora.formats import limits
 from corpora.formats.bundle import Bundle, listing
-from corpora.formats.cells import Record
 from corpora.formats.decoding import decode, peek
 from corpora.formats.sources import BadInput, Problem, SourceFile
+from corpora.formats.tables import delimited, excel, json_tables, margins
+from corpora.formats.tables.cells import Record
 
 SUFFIXES = (".csv", ".tsv", ".tab")
 HEADER_WITHIN_LINES = 50

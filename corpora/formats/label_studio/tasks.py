@@ -6,9 +6,9 @@ from typing import Any
 
 from corpora.formats import limits
 from corpora.formats.bundle import Bundle
-from corpora.formats.cells import as_text
-from corpora.formats.json_tables import SURROGATE, json_values
 from corpora.formats.sources import BadInput, Problem, SourceFile
+from corpora.formats.tables.cells import as_text
+from corpora.formats.tables.json_tables import SURROGATE, json_values
 
 LABEL_KINDS = ("choices", "labels", "taxonomy")
 TEXT_KEYS = ("text", "clause", "sentence", "content")

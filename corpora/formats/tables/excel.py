@@ -11,8 +11,8 @@ from typing import Any
 
 from corpora.formats import limits
 from corpora.formats.archives import DAMAGE, METHODS, occurrences, open_zip
-from corpora.formats.cells import Record, as_text
 from corpora.formats.sources import BadInput, SourceFile
+from corpora.formats.tables.cells import Record, as_text
 
 SUFFIXES = (".xlsx", ".xlsm")
 OLD_OR_ENCRYPTED = b"\xd0\xcf\x11\xe0"

@@ -10,9 +10,9 @@ from dataclasses import dataclass
 from typing import Any
 
 from corpora import segmenter
-from corpora.formats.brat_lines import NOT_LABELLED, Mark, Span, read_marks
+from corpora.formats.any_table.columns import is_gold
+from corpora.formats.brat.lines import NOT_LABELLED, Mark, Span, read_marks
 from corpora.formats.bundle import Bundle
-from corpora.formats.columns import is_gold
 from corpora.formats.sources import (
     BadInput,
     NoAnnotator,

@@ -4,9 +4,9 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from corpora.formats.brackets import Cell
 from corpora.formats.sources import BadInput, Problem, Token
-from corpora.formats.treebanks import Sentence
+from corpora.formats.treebanks.brackets import Cell
+from corpora.formats.treebanks.sentences import Sentence
 
 ROW_ID = re.compile(r"[0-9]{1,6}(?:[-.][0-9]{1,6})?")
 ENTITY = re.compile(r"(?:^|\|)Entity=([^|]*)")

@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 
-from corpora.formats.brackets import Cell
 from corpora.formats.sources import Constituent, SourceDocument, Syntax, Token
+from corpora.formats.treebanks.brackets import Cell
 
 LINE_END = re.compile(r"\r\n|[\r\n]")
 

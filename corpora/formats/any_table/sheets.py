@@ -4,12 +4,22 @@ import re
 from dataclasses import dataclass, replace
 from functools import cached_property
 
-from corpora.formats import columns, excel, json_tables, margins
+from corpora.formats.any_table import columns
+from corpora.formats.any_table.columns import Layout
 from corpora.formats.bundle import Bundle, ReadOptions, listing
-from corpora.formats.cells import trimmed, untrimmed
-from corpora.formats.columns import Layout
 from corpora.formats.sources import SourceFile
-from corpora.formats.tables import HeaderTest, Row, Table, has_header, read_any_table, read_table
+from corpora.formats.tables import (
+    HeaderTest,
+    Row,
+    Table,
+    excel,
+    has_header,
+    json_tables,
+    margins,
+    read_any_table,
+    read_table,
+)
+from corpora.formats.tables.cells import trimmed, untrimmed
 from corpora.formats.writers.delimited import LOOKS_LIKE_FORMULA
 
 EXCEL_ESCAPE = re.compile(r"_x([0-9A-C][0-9A-F]{3}|FFF[EF])_")

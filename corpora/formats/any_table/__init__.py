@@ -8,12 +8,12 @@ from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import PurePosixPath
 
-from corpora.formats import columns, excel, json_tables, placing, sheets, tables
+from corpora.formats import tables
+from corpora.formats.any_table import columns, placing, sheets
+from corpora.formats.any_table.entries import Entry, Span, entries, metadata_of
+from corpora.formats.any_table.sheets import Sheet
 from corpora.formats.bundle import Bundle, Format, listing
-from corpora.formats.cells import untrimmed
-from corpora.formats.entries import Entry, Span, entries, metadata_of
 from corpora.formats.metadata import is_metadata, known_documents
-from corpora.formats.sheets import Sheet
 from corpora.formats.sources import (
     BadInput,
     Problem,
@@ -22,6 +22,8 @@ from corpora.formats.sources import (
     SourceJudgment,
     SourceSegment,
 )
+from corpora.formats.tables import excel, json_tables
+from corpora.formats.tables.cells import untrimmed
 
 
 def read_tables(bundle: Bundle, others: list[SourceDocument]) -> list[SourceDocument]:

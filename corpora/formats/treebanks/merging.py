@@ -4,8 +4,8 @@ from collections import defaultdict
 from dataclasses import replace
 from pathlib import PurePosixPath
 
-from corpora.formats import alignment, conllu, penn
 from corpora.formats.sources import SourceDocument, Syntax
+from corpora.formats.treebanks import alignment, conllu, penn
 
 
 def merged(documents: list[SourceDocument]) -> list[SourceDocument]:

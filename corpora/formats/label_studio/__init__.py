@@ -5,11 +5,10 @@ from bisect import bisect
 from collections import defaultdict
 from collections.abc import Iterator
 
-from corpora.formats import json_tables
 from corpora.formats.bundle import Bundle, Format, listing
 from corpora.formats.decoding import peek
-from corpora.formats.label_studio_spans import Ruler
-from corpora.formats.label_studio_tasks import Annotation, Answer, Malformed, Task, TaskReader
+from corpora.formats.label_studio.spans import Ruler
+from corpora.formats.label_studio.tasks import Annotation, Answer, Malformed, Task, TaskReader
 from corpora.formats.names import tidy
 from corpora.formats.sources import (
     BadInput,
@@ -19,6 +18,7 @@ from corpora.formats.sources import (
     SourceJudgment,
     SourceSegment,
 )
+from corpora.formats.tables import json_tables
 
 ANNOTATIONS = re.compile(r'"(?:annotations|completions)"\s*:\s*\[')
 TASK_KEYS = re.compile(r'"(?:completed_by|from_name)"\s*:|"data"\s*:\s*\{')

@@ -9,8 +9,8 @@ from contextlib import suppress
 from itertools import islice
 
 from corpora.formats import limits
-from corpora.formats.cells import Record, trimmed
 from corpora.formats.sources import BadInput, SourceFile
+from corpora.formats.tables.cells import Record, trimmed
 
 DELIMITERS = "\t,;|"
 DECLARATION = re.compile(r'"?sep=(.)"?[\r\n]', re.IGNORECASE)
