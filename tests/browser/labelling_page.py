@@ -4,6 +4,8 @@ from playwright.sync_api import expect
 
 from annotation.models import Judgment
 
+OUTBOX = "**/outbox/"
+
 
 class LabellingPage:
     def __init__(self, page):
@@ -44,6 +46,12 @@ class LabellingPage:
         self.expect_saved()
         batch = self.page.url.rstrip("/").rpartition("/")[2]
         return list(Judgment.objects.filter(batch=batch).order_by("item__number"))
+
+    def intercept_saves(self, handler):
+        """A page that is already open may send a request before it has learnt of a route."""
+        self.page.route(OUTBOX, handler)
+        self.page.reload()
+        expect(self.current).to_be_visible()
 
     def another_tab(self):
         tab = self.page.context.new_page()

@@ -3,6 +3,7 @@ from playwright.sync_api import expect
 from annotation import projects, rulings
 from annotation.crowd import questions, standing
 from annotation.models import Crowd, Judgment, Worker
+from tests.browser.labelling_page import LabellingPage
 from tests.cast import STATE, document, open_crowd
 
 PHONE = {"viewport": {"width": 390, "height": 844}, "has_touch": True, "is_mobile": True}
@@ -42,7 +43,7 @@ def test_a_worker_on_a_phone_goes_from_the_link_to_the_completion_code(
     expect(page.locator(".project-name")).to_have_text("Task 3")
 
     # The last answer is still on its way when the server thinks that the worker is done.
-    page.route("**/outbox/", lambda route: route.abort())
+    LabellingPage(page).intercept_saves(lambda route: route.abort())
     label_as_state(page)
     expect(page.locator("#save-status")).to_contain_text("offline")
     standing.finish(Worker.objects.get(external_id="5f3a9c"))

@@ -6,9 +6,8 @@ from playwright.sync_api import expect
 
 from annotation.models import Batch, Edit
 from tests.browser import steps
-from tests.browser.labelling_page import LabellingPage
+from tests.browser.labelling_page import OUTBOX, LabellingPage
 
-OUTBOX = "**/outbox/"
 FIVE_KEYS = "1 2 4 6 2"
 FIVE_LABELS = ["State", "Event", "Generic sentence", "Generalizing sentence", "Event"]
 FIVE_TYPES = [["STATE"], ["EVENT"], ["GENERIC_SENTENCE"], ["GENERALIZING_SENTENCE"], ["EVENT"]]
@@ -54,7 +53,7 @@ def test_work_done_after_the_sign_in_expired_is_saved_on_signing_in(labelling, w
 def test_work_is_sent_again_after_a_server_error(labelling, windows):
     windows.tolerate("status of 500")
     sheet = labelling(5)
-    sheet.page.route(OUTBOX, lambda route: route.fulfill(status=500))
+    sheet.intercept_saves(lambda route: route.fulfill(status=500))
     sheet.press(FIVE_KEYS)
     expect(sheet.status).to_contain_text("5 unsaved · server error")
     sheet.page.unroute(OUTBOX)
@@ -76,7 +75,7 @@ def test_edits_confirmed_while_the_page_is_still_loading_are_shown(labelling, wi
     windows.tolerate("status of 500")
     sheet = labelling(5)
     page = sheet.page
-    page.route(OUTBOX, lambda route: route.fulfill(status=500))
+    sheet.intercept_saves(lambda route: route.fulfill(status=500))
     sheet.press(FIVE_KEYS)
     address, tab, held = page.url, page.context.new_page(), []
     page.close()
@@ -92,7 +91,7 @@ def test_edits_confirmed_while_the_page_is_still_loading_are_shown(labelling, wi
 def test_an_edit_confirmed_during_a_reload_is_shown_after_it(labelling):
     sheet = labelling(2)
     page, held = sheet.page, []
-    page.route(OUTBOX, lambda route: route.continue_() if held else held.append(route))
+    sheet.intercept_saves(lambda route: route.continue_() if held else held.append(route))
     with page.expect_request(OUTBOX):
         sheet.press("2")
 
@@ -139,7 +138,7 @@ def test_a_held_key_with_every_save_sent_twice_gives_one_judgment_each(labelling
         route.fetch()
         route.continue_()
 
-    sheet.page.route(OUTBOX, send_twice)
+    sheet.intercept_saves(send_twice)
     for _ in range(70):
         sheet.page.keyboard.down("2")
     sheet.page.keyboard.up("2")
