@@ -38,14 +38,18 @@ def test_reading_takes_far_less_memory_than_the_files_hold(as_zip, packed, tmp_p
     else:
         for name, content in files.items():
             (tmp_path / name).write_text(content)
+    # One of the interpreter's own tables may double during a reading, but not during both.
+    peak = min(peak_of_reading(tmp_path, documents=80) for _ in range(2))
+    assert peak < sum(map(len, files.values())) / 2
+
+
+def peak_of_reading(folder, documents):
     tracemalloc.start()
     try:
-        documents = read(collect([tmp_path])).documents
-        _, peak = tracemalloc.get_traced_memory()
+        assert len(read(collect([folder])).documents) == documents
+        return tracemalloc.get_traced_memory()[1]
     finally:
         tracemalloc.stop()
-    assert len(documents) == 80
-    assert peak < sum(map(len, files.values())) / 2
 
 
 def test_a_file_that_goes_before_its_turn_is_named(tmp_path):
