@@ -83,7 +83,8 @@ def made_before(
 
 
 def reachable_annotators(project: Project) -> QuerySet[Member]:
-    signed_up = project.members.filter(is_annotator=True, user__isnull=False)
+    """Crowd workers do not come back, and would lose their pay for what was sent to them."""
+    signed_up = project.members.filter(is_annotator=True, is_worker=False, user__isnull=False)
     return signed_up.exclude(state=Member.State.REMOVED).order_by("name")
 
 

@@ -4,11 +4,10 @@ from collections import defaultdict
 from collections.abc import Collection, Sequence
 
 from django.db import transaction
-from django.db.models import F, Q
-from django.utils import timezone
+from django.db.models import Q
 
-from annotation import batches, changes
-from annotation.models import Batch, Gold, Item, Judgment, Member, Passage, Project, ProjectDocument
+from annotation import changes, retiring
+from annotation.models import Gold, Item, Judgment, Member, Project, ProjectDocument
 from annotation.schemes import Values
 
 
@@ -36,23 +35,10 @@ def advance(document: ProjectDocument, project: Project) -> None:
             stale.append(successor)
         if due is not None and (successor is None or successor in stale):
             new.append((item, due))
-    retire(stale)
+    retiring.retire(stale)
     _add_successors(document, project, new)
     if stale or new:
         changes.announce_document(document)
-
-
-def retire(items: Sequence[Item]) -> None:
-    """Take items out of the study, and close the passages that this leaves empty."""
-    Item.objects.filter(pk__in=[item.pk for item in items]).update(retired_at=timezone.now())
-    for passage in Passage.objects.filter(items__in=items).distinct():
-        own = Passage.objects.filter(pk=passage.pk)
-        own.update(taken=F("taken"))  # locks it, so that nobody takes it with its old items
-        passage.items.remove(*items)
-        if not passage.items.exists():
-            for batch in passage.batches.filter(state=Batch.State.OPEN):
-                batches.release(batch)
-            own.update(overlap=F("taken"))
 
 
 def of_the_crowd(project: Project) -> list[int]:

@@ -13,7 +13,7 @@ from django.db.models import QuerySet
 from django.utils import timezone
 
 from accounts.errors import Refused
-from annotation import changes, parsing, stages
+from annotation import changes, parsing, retiring
 from annotation.anaphors import matching
 from annotation.models import Item, Passage, Project, ProjectDocument, Round
 from annotation.schemes.anaphors import Anaphors
@@ -139,7 +139,7 @@ def withdraw(item: Item) -> None:
     project = item.document.project
     sought(project)
     changes.take_turn(project.pk)
-    stages.retire(list(item.document.items.current().filter(number=item.number)))
+    retiring.retire(list(item.document.items.current().filter(number=item.number)))
     changes.announce_document(item.document)
 
 

@@ -2,15 +2,15 @@
 
 from collections.abc import Sequence
 
-from django.db.models import F, Q, QuerySet
+from django.db.models import Q, QuerySet
 from django.utils import timezone
 
-from annotation import batches, passages
+from annotation import batches, overlaps, passages, retiring
 from annotation.models import Batch, Item, Judgment, Member, Passage, Round
 
-# Models, removed members and imported names that nobody can sign in as would never see to it.
+# Models, crowd workers, removed members and imported names without a link would never see to it.
 REACHABLE = (
-    Q(member__kind=Member.Kind.PERSON, member__is_annotator=True)
+    Q(member__kind=Member.Kind.PERSON, member__is_annotator=True, member__is_worker=False)
     & ~Q(member__state=Member.State.REMOVED)
     & ~Q(member__user=None, member__invitation=None)
 )
@@ -21,9 +21,8 @@ def replace(old: Sequence[Item], new: Sequence[Item], because: str) -> None:
 
     Tie-breaks do not get them: whether they tie is yet to be seen.
     """
-    touched = list(Passage.objects.filter(items__in=old).distinct())
-    # Locking the passages keeps anyone from taking one with its old items.
-    Passage.objects.filter(pk__in=[passage.pk for passage in touched]).update(taken=F("taken"))
+    touched = retiring.lock_passages(old)
+    was_question = Passage.objects.questions().filter(items__in=old).exists()
     home = old[0].passages.get(follows=None)
     repeats = list(old[0].passages.filter(round__kind=Round.Kind.REPEAT))
     holders = _holders(home, old)
@@ -37,7 +36,12 @@ def replace(old: Sequence[Item], new: Sequence[Item], because: str) -> None:
             _join(passage, new, _holders(passage, old), because)
     for passage in touched:
         passage.items.remove(*old)
-        _close_if_spent(passage)
+        _hand_in_idle_batches(passage)
+        if not passage.items.exists():
+            retiring.close(passage)
+    if was_question:  # with no item left to ask about, its passage is work again
+        project = home.round.project
+        overlaps.plan(project, project.documents.in_corpus())
 
 
 def recheck(item: Item, because: str) -> None:
@@ -82,16 +86,11 @@ def _set_apart(
         passages.follow(passage, repeat.round, [item.pk for item in new], Passage.UNLIMITED)
 
 
-def _close_if_spent(passage: Passage) -> None:
-    """Nobody is left with a batch that has nothing to do, or is handed an empty passage."""
+def _hand_in_idle_batches(passage: Passage) -> None:
+    """Nobody is left with a batch that has nothing to do."""
     owing = Judgment.objects.filter(
         batch__passage=passage, submitted_at=None, item__retired_at=None
     )
     idle = passage.batches.filter(state=Batch.State.OPEN).exclude(pk__in=owing.values("batch"))
     if passage.round.kind != Round.Kind.TRAINING:
         idle.update(state=Batch.State.SUBMITTED, submitted_at=timezone.now(), returned_because="")
-    if passage.items.exists():
-        return
-    spent = Passage.objects.filter(pk=passage.pk)
-    spent.filter(batches=None).delete()
-    spent.update(overlap=F("taken"))

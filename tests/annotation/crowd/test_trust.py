@@ -1,11 +1,12 @@
 import pytest
 
 from accounts.errors import Refused
-from annotation import projects, rulings
-from annotation.crowd import admission, handout, questions, trust
+from annotation import assignment, guidelines, projects, rulings
+from annotation.crowd import admission, handout, questions, roster, trust
 from annotation.exporting import tables
 from annotation.exporting.source import Export
 from annotation.models import Gold, Judgment, Passage
+from annotation.repair import boundaries, typos
 from jobs.running import run_pending
 from tests.cast import EVENT, STATE, document, open_crowd, to_do, work
 
@@ -97,3 +98,30 @@ def test_imported_gold_that_is_undecided_scores_nobody(team, crowd):
     undecided = {name: [] for name in STATE}
     Gold.objects.filter(item=team.item(1)).update(values=undecided, source="import", ruling=None)
     assert set(questions.answers(team.project)) == {team.item(n).pk for n in range(2, 6)}
+
+
+def test_merging_a_question_away_keeps_the_workers_answers_to_it(crowd, team):
+    worker = admission.admit(crowd, "w1")
+    rounds_of(worker, *[STATE] * 12)
+    boundaries.merge(team.item(1), team.item(2))
+    assert worker.member.judgments.filter(round__kind="question").count() == 5
+
+
+def test_the_parts_of_a_question_that_was_split_are_handed_out_as_work(crowd, team):
+    first = team.item(1)
+    parts = boundaries.split(first, len("Clause 1 "), version=first.document.version_id)
+    assert [each.item for each in to_do(assignment.next_batch(team.ann))] == parts
+    assert [part.overlap for part in parts] == [1, 1]
+
+
+def test_repairs_and_new_guidelines_take_no_work_and_no_pay_from_a_worker(crowd, team):
+    rounds_of(admission.admit(crowd, "w1"), *[STATE] * 12)
+    mistyped, too_long = team.item(6), team.item(7)
+    typos.correct(mistyped, "Clause 6 of lions held.", version=mistyped.document.version_id)
+    too_long.refresh_from_db()
+    at, version = too_long.begin + len("Clause 7 "), too_long.document.version_id
+    parts = boundaries.split(too_long, at, version=version)
+    assert not guidelines.made_before(team.project, 2).exists()
+    assert roster.records(crowd)[0].handed_in == 12
+    assert mistyped.judgments.counted().exists()
+    assert [each.item for each in to_do(assignment.next_batch(team.ann))] == parts
