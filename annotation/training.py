@@ -105,7 +105,7 @@ def admit(member: Member) -> None:
 def restart(member: Member) -> None:
     """Let the member take the training again. The first attempt stays in the history."""
     taken = member.batches.filter(passage__round__kind=Round.Kind.TRAINING)
-    taken.update(state=Batch.State.OPEN, submitted_at=None)
+    taken.filter(state=Batch.State.SUBMITTED).update(state=Batch.State.OPEN, submitted_at=None)
     attempt = Judgment.objects.filter(batch__in=taken)
     attempt.update(submitted_at=None)
     for judgment in attempt.filter(revision__gt=0):

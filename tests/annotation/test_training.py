@@ -2,7 +2,7 @@ import pytest
 
 from accounts.errors import Refused
 from agreement import reports
-from annotation import assignment, importing, outbox, rulings, training
+from annotation import assignment, batches, importing, outbox, rulings, training
 from corpora.formats import Reading
 from tests.cast import EVENT, GENERIC, STATE, document, new_key, save, to_do
 from tests.routes import everything_seen_by
@@ -87,3 +87,11 @@ def test_lowering_the_mark_admits_those_who_now_reach_it(course):
     course.label(course.ben, [STATE, STATE])
     training.configure(course.project, is_on=True, pass_mark=50)
     assert next_document(course.ben) == "lion"
+
+
+def test_training_again_does_not_reopen_a_batch_whose_place_was_given_up(course):
+    batch = assignment.next_batch(course.ben)
+    batches.release(batch)
+    training.restart(course.ben)
+    assert assignment.next_batch(course.ben) == batch
+    assert batches.release(batch)
