@@ -3,7 +3,7 @@
 import secrets
 from datetime import timedelta
 
-from django.db import transaction
+from django.db import IntegrityError, transaction
 from django.db.models import QuerySet
 from django.dispatch import Signal
 from django.urls import reverse
@@ -51,8 +51,11 @@ def find(token: str) -> Invitation | None:
 def accept(invitation: Invitation, user: User) -> str:
     """Use up the invitation for `user`, who is saved here if new, and say where it leads."""
     user.is_superuser |= invitation.makes_administrator
-    # Saving all of a known user could bring back a password that has just been changed.
-    user.save(update_fields=["is_superuser"] if user.pk else None)
+    try:
+        # Saving all of a known user could bring back a password that has just been changed.
+        user.save(update_fields=["is_superuser"] if user.pk else None)
+    except IntegrityError as error:  # as after a double click
+        raise Refused("That user name has just been taken. If it was by you, sign in.") from error
     if not _open().filter(pk=invitation.pk).update(accepted_by=user):
         raise Refused("This link has just been used.")
     answers = accepted.send(Invitation, invitation=invitation, user=user)

@@ -2,6 +2,7 @@ import pytest
 from django.utils import timezone
 
 from accounts import invitations
+from accounts.errors import Refused
 from accounts.models import Invitation, User
 from annotation import members
 from tests.cast import PASSWORD, user
@@ -48,3 +49,11 @@ def test_a_mistake_in_the_form_does_not_use_up_the_link(client, username, passwo
 def test_a_user_name_signs_in_whatever_its_letter_case(client):
     user("otto")
     assert client.post("/sign-in/", {"username": "Otto", "password": PASSWORD}).url == "/"
+
+
+def test_a_form_sent_twice_at_once_is_refused_the_second_time(team):
+    _, link = members.invite(team.project, "Ada", ["annotator"])
+    invitation = invitations.find(link.split("/")[-2])
+    invitations.accept(invitation, User(username="ada"))
+    with pytest.raises(Refused, match="just been taken"):
+        invitations.accept(invitation, User(username="ada"))
