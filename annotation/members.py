@@ -27,11 +27,9 @@ def find(user: User, slug: str) -> Member | None:
     """The user's place in a project's team. The administrator joins as a lead on entering."""
     own = Member.objects.select_related("project").filter(user=user, project__is_live=True)
     member = own.filter(project__slug=slug).first()
-    if member is None and user.is_superuser:
-        return _admit_administrator(user, slug)
-    if member is None or member.is_worker or member.state == Member.State.REMOVED:
-        return None
-    return member
+    if member is None or member.state == Member.State.REMOVED:
+        return _admit_administrator(user, slug) if user.is_superuser else None
+    return None if member.is_worker else member
 
 
 def start_page(member: Member) -> str:
@@ -62,6 +60,14 @@ def issue_link(member: Member) -> str:
     member.invitation, path = invitations.issue(purpose)
     member.save(update_fields=["invitation"])
     return path
+
+
+def admit_as_lead(project: Project, user: User) -> Member:
+    """The user's place in the project. A new one is a lead's, under a name that is free."""
+    taken = set(project.members.values_list("name", flat=True))
+    names = (f"{user.username} {number}" if number > 1 else user.username for number in count(1))
+    defaults = {"name": next(name for name in names if name not in taken), "is_lead": True}
+    return project.members.get_or_create(user=user, defaults=defaults)[0]
 
 
 @transaction.atomic
@@ -123,17 +129,13 @@ def _invitable() -> QuerySet[Member]:
 
 
 def _admit_administrator(user: User, slug: str) -> Member | None:
+    """Even after a removal, or a project that lost its last lead could never get another."""
     project = Project.objects.filter(slug=slug, is_live=True).first()
     if project is None:
         return None
+    removed = project.members.filter(user=user, state=Member.State.REMOVED)
+    removed.update(state=Member.State.ACTIVE, is_lead=True)
     return admit_as_lead(project, user)
-
-
-def admit_as_lead(project: Project, user: User) -> Member:
-    taken = set(project.members.values_list("name", flat=True))
-    names = (f"{user.username} {number}" if number > 1 else user.username for number in count(1))
-    defaults = {"name": next(name for name in names if name not in taken), "is_lead": True}
-    return project.members.get_or_create(user=user, defaults=defaults)[0]
 
 
 def _role_flags(roles: Collection[str]) -> dict[str, bool]:

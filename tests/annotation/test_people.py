@@ -62,6 +62,12 @@ def test_the_administrator_enters_any_project_as_a_lead(team, visit, admin_user)
     assert team.project.members.get(user=admin_user).is_lead
 
 
+def test_an_administrator_who_was_removed_can_still_enter(team, visit, admin_user):
+    member = team.project.members.create(name="Root", user=admin_user, is_annotator=True)
+    members.set_state(member, Member.State.REMOVED)
+    assert visit(admin_user).get(team.url("people/")).status_code == 200
+
+
 def test_projects_of_one_name_get_addresses_of_their_own(team):
     assert [team.project.slug, Team.create().project.slug] == ["lions", "lions-2"]
 
