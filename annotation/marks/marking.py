@@ -9,9 +9,9 @@ from accounts.errors import Refused
 from annotation import spans
 from annotation.coreference import candidates
 from annotation.marks import picking
-from annotation.models import Item, ProjectDocument
+from annotation.models import Gold, Item, Judgment, ProjectDocument
 from annotation.revising import rewriting
-from annotation.schemes import Scheme, Values
+from annotation.schemes import InvalidValue, Scheme, Values
 from annotation.schemes.kinds.flag import SUBJECT, FlagField
 from corpora import documents, segmenter
 from corpora.models import Segment
@@ -125,3 +125,19 @@ def move(document: ProjectDocument, moved: Callable[[spans.Span], spans.Span]) -
         return values
 
     rewriting.rewrite_labels(document.items.all(), shifted)
+    if scheme.span_fields:
+        _refuse_merged_spans(document, scheme)
+
+
+def _refuse_merged_spans(document: ProjectDocument, scheme: Scheme) -> None:
+    """Nested spans fall together when the words between their edges go, and one would be lost."""
+    for model in (Judgment, Gold):
+        labels = model.objects.filter(item__in=document.items.current())
+        for values in labels.values_list("values", flat=True):
+            try:
+                scheme.clean(values)
+            except InvalidValue as error:
+                raise Refused(
+                    "Without these words, two marked spans would be the same stretch. "
+                    "Have one of them removed first."
+                ) from error

@@ -108,3 +108,11 @@ def test_spans_follow_a_corrected_typo_and_rulings_stay_current(team):
     found = [(span["begin"], span["text"]) for each in stored for span in each.values["mentions"]]
     assert found == [(14, "José"), (20, "He"), (20, "He")]
     assert not Queue(team.judith, "changed").entries().exists()
+
+
+def test_a_correction_that_would_make_two_spans_one_is_refused(team):
+    team.label(team.ann, [mentions(mention(5, 13, "GEN"), mention(9, 13)), mentions()])
+    first = team.item(1)
+    with pytest.raises(Refused, match="two marked spans"):
+        typos.correct(first, "We 😀 Jose.", version=first.document.version_id)
+    assert len(first.judgments.get().values["mentions"]) == 2
