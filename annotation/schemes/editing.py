@@ -8,6 +8,7 @@ import tomlkit
 from annotation.schemes.kinds import ChoiceField, DerivedField
 from annotation.schemes.loading import parse
 from annotation.schemes.scheme import Scheme
+from annotation.schemes.tables import Table
 
 
 def editable_fields(scheme: Scheme) -> list[ChoiceField]:
@@ -69,7 +70,9 @@ def _mentions(file: Any, field: str) -> Iterator[tuple[Any, str]]:
     yield from ((row, "counts_as") for row in own.get("values", []))
     yield from ((row, "value") for row in own.get("rules", []))
     yield from ((own["merge"], key) for key in list(own.get("merge", {})))
-    yield from ((row, "stops_at") for row in file.get("stages", []) if row["fields"][0] == field)
+    for row in file.get("stages", []):
+        if Table(row).words("fields")[0] == field:
+            yield row, "stops_at"
     for row in implications:
         if row["field"] == field:
             yield from [(row, "value"), (row, "replaces")]

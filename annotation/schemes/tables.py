@@ -51,7 +51,7 @@ class Table:
                 raise self.error(f"“{key}” is missing")
             return default
         value = self.data[key]
-        if not isinstance(value, kind):
+        if not isinstance(value, kind) or (kind is int and isinstance(value, bool)):
             raise self.error(f"“{key}” must be {TYPE_NAMES.get(kind, 'a table')}", key)
         return value
 

@@ -1,5 +1,6 @@
 """What all field kinds have in common."""
 
+import json
 from abc import ABC, abstractmethod
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
@@ -93,6 +94,14 @@ class Field(ABC):
     def from_cell(self, text: str) -> Any:
         """The value that a table's cell stands for. Raises InvalidValue."""
         return self.clean(text)
+
+    def from_json_cell(self, text: str, takes: str) -> Any:
+        """`from_cell` for a kind whose cells are JSON. `takes` words the complaint."""
+        try:
+            value = json.loads(text)
+        except (ValueError, RecursionError) as error:
+            raise InvalidValue(f"{self.name} takes {takes} as JSON") from error
+        return self.clean(value)
 
     def columns(self) -> list["Field"]:
         """This field and any that it stores beside itself."""

@@ -102,11 +102,8 @@ class ChainsField(Field):
     def cell(self, value: Any) -> str:
         return json.dumps(value, ensure_ascii=False) if value else ""
 
-    def from_cell(self, text: str) -> Chains:
-        try:
-            return self.clean(json.loads(text or "{}"))
-        except (json.JSONDecodeError, RecursionError) as error:
-            raise InvalidValue(f"{self.name} takes its chains as JSON") from error
+    def from_cell(self, text: str) -> Any:
+        return self.from_json_cell(text or "{}", "its chains")
 
     def vote_key(self, value: Any) -> str:
         return repr((entities(value), appositives(value))) if value else ""

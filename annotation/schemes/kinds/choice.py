@@ -148,7 +148,7 @@ def _option(table: Table, index: int) -> Option:
     return Option(
         name=name,
         label=table.get("label", str, name.replace("_", " ")),
-        colour=(table.get("colour", int, index + 1) - 1) % COLOURS + 1,
+        colour=table.within("colour", index % COLOURS + 1, range(1, COLOURS + 1)),
         key=table.get("key", str, ""),
         help=table.get("help", str, "").strip(),
         asked=table.get("asked", bool, True),

@@ -70,10 +70,9 @@ class PickField(Field):
         return json.dumps(value, ensure_ascii=False) if isinstance(value, dict) else value or ""
 
     def from_cell(self, text: str) -> Any:
-        try:
-            return self.clean(text or None if text in ("", NONE) else json.loads(text))
-        except (json.JSONDecodeError, RecursionError) as error:
-            raise InvalidValue(f"{self.name} takes “{NONE}”, or its stretch as JSON") from error
+        if text in ("", NONE):
+            return text or None
+        return self.from_json_cell(text, f"“{NONE}”, or its stretch")
 
     def vote_key(self, value: Any) -> str:
         return f"{value['begin']}:{value['end']}" if isinstance(value, dict) else value or ""

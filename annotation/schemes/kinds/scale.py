@@ -22,23 +22,24 @@ class ScaleField(ChoiceField):
 
     @classmethod
     def settings(cls, name: str, table: Table, above: Mapping[str, Field]) -> dict[str, Any]:
+        for several in ("multiple", "readings"):
+            if several in table.data:
+                raise table.error("a scale takes one rating", several)
         return super().settings(name, table, above) | {
-            "multiple": False,
-            "readings": False,
             "low": table.get("low", str, ""),
             "high": table.get("high", str, ""),
-            "tolerance": table.get("tolerance", int, 0),
+            "tolerance": table.within("tolerance", 0, range(MAX_POINTS)),
         }
 
     @classmethod
     def read_options(cls, table: Table, above: Mapping[str, Field]) -> tuple[Option, ...]:
-        points = range(table.get("from", int), table.get("to", int) + 1)
-        if not 2 <= len(points) <= MAX_POINTS:
+        first, last = table.get("from", int), table.get("to", int)
+        if not 0 < last - first < MAX_POINTS:
             raise table.error(f"a scale has from 2 to {MAX_POINTS} points", "to")
         has_keys = table.get("digit_keys", bool, True)
         return tuple(
             Option(str(n), str(n), index % COLOURS + 1, key=str(n) * (has_keys and 0 <= n <= 9))
-            for index, n in enumerate(points)
+            for index, n in enumerate(range(first, last + 1))
         )
 
     def clean(self, value: Any) -> list[str]:

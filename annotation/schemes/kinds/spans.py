@@ -94,11 +94,8 @@ class SpansField(Field):
     def cell(self, value: Any) -> str:
         return json.dumps(value, ensure_ascii=False) if value else ""
 
-    def from_cell(self, text: str) -> list[Span]:
-        try:
-            return self.clean(json.loads(text or "[]"))
-        except (json.JSONDecodeError, RecursionError) as error:
-            raise InvalidValue(f"{self.name} takes its spans as JSON") from error
+    def from_cell(self, text: str) -> Any:
+        return self.from_json_cell(text or "[]", "its spans")
 
     def describe(self) -> dict[str, Any]:
         return super().describe() | {"attributes": [each.describe() for each in self.attributes]}

@@ -80,3 +80,10 @@ def test_an_added_label_can_be_given_and_counts_in_the_rules(team, visit):
     relabelling.add(team.project, "coercion", name="wish", label="wish")
     given = features("kind", "stative", "static", coercion=["wish"])
     assert team.project.scheme.assess(given).values["se_type"] == ["GENERIC_SENTENCE"]
+
+
+def test_a_stage_still_stops_at_a_renamed_value_when_its_field_has_no_brackets():
+    stage = '[[stages]]\nname = "first"\nfields = "mode"\nstops_at = "report"'
+    staged = schemes.parse(f"{schemes.builtin('discourse-modes').source}\n{stage}")
+    renamed = editing.with_renamed(staged, staged.headline, "report", "news", "News")
+    assert renamed.stages[0].stops_at == ("news",)

@@ -45,6 +45,11 @@ def test_a_small_file_is_a_whole_scheme():
         ('name = "sad"', 'name = "glad"', "listed twice"),
         ('kind = "choice"', 'kind = "choice"\nwhen = { tone = "x" }', "no field “tone”"),
         ("fields.mood", "fields.comment", "a column of their own"),
+        ("format = 1", "format = 1\noverlap = true", "“overlap” must be a whole number"),
+        ('key = "w"', "colour = 9", "“colour” must be from 1 to 8"),
+        ('"choice"', f'"scale"\nfrom = 0\nto = {10**30}', "from 2 to 21 points"),
+        ('"choice"', '"scale"\nfrom = 0\nto = 4\nreadings = true', "takes one rating"),
+        ('"choice"', '"scale"\nfrom = 0\nto = 4\ntolerance = -1', "from 0 to 20"),
     ],
 )
 def test_a_mistake_is_named_with_its_place(old, new, complaint):
@@ -59,6 +64,13 @@ def test_each_preset_of_a_built_in_scheme_is_a_whole_judgment(name):
     assert scheme.name == name
     assert schemes.problems(scheme.source) == []
     assert all(scheme.assess(preset.values).complete for preset in scheme.presets)
+
+
+@pytest.mark.parametrize("name", ["coreference", "entity-class", "shell-nouns"])
+@pytest.mark.parametrize("cell", ["[", "9" * 5000], ids=["unfinished", "endless number"])
+def test_a_cell_that_is_not_json_is_an_invalid_value(name, cell):
+    with pytest.raises(schemes.InvalidValue, match="as JSON"):
+        schemes.builtin(name).headline.from_cell(cell)
 
 
 def worked_example():
