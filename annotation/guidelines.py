@@ -9,7 +9,8 @@ from accounts.errors import Refused
 from annotation import batches, blind
 from annotation.models import Guideline, Item, Judgment, Member, Project, Ruling
 from annotation.review import excerpts
-from annotation.schemes import Scheme, storable
+from annotation.schemes import Scheme
+from annotation.schemes.kinds.text import storable
 
 EXAMPLES = "## Examples from rulings"
 

@@ -13,8 +13,9 @@ from accounts.errors import Refused
 from annotation import commits
 from annotation.marks import marking, operations
 from annotation.models import Edit, Item, Judgment
-from annotation.schemes import InvalidValue, Scheme, Values, storable
+from annotation.schemes import InvalidValue, Scheme, Values
 from annotation.schemes.kinds import ReferenceField
+from annotation.schemes.kinds.text import storable
 
 IMPORTED = "imported"
 

@@ -10,7 +10,8 @@ from accounts.models import User
 from annotation import batches, commits, judgments, training
 from annotation.crowd import trust
 from annotation.models import Batch, Judgment, Member, Round
-from annotation.schemes import MAX_LENGTH, Scheme, parse, storable
+from annotation.schemes import Scheme, parse
+from annotation.schemes.kinds.text import MAX_LENGTH, storable
 
 MAX_ENTRIES = 200
 KEY = r"\A[\w-]{1,40}\Z"

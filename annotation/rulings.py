@@ -11,7 +11,8 @@ from annotation import changes, voting
 from annotation.crowd import trust
 from annotation.judgments import checked_values
 from annotation.models import Gold, Item, Member, Ruling
-from annotation.schemes import Scheme, Values, storable
+from annotation.schemes import Scheme, Values
+from annotation.schemes.kinds.text import storable
 
 GOLD_STATE = ("values", "source", "ruling_id", "method", "basis", "confidence")
 

@@ -6,7 +6,7 @@ from agreement.forms import comparable_fields
 from agreement.queue import STATUSES, Queue
 from annotation.forms import PlainForm, genre_choices, stage_choices
 from annotation.models import Member, Project
-from annotation.schemes import MAX_LENGTH
+from annotation.schemes.kinds.text import MAX_LENGTH
 
 MOST_DOCUMENTS_OFFERED = 300
 

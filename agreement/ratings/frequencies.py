@@ -8,7 +8,7 @@ from django.db import transaction
 from accounts.errors import Refused
 from agreement.models import FrequencyTable
 from annotation.models import Project
-from annotation.schemes import storable
+from annotation.schemes.kinds.text import storable
 from corpora import segmenter
 from corpora.formats import BadInput, SourceFile, tables
 from corpora.formats.bundle import Bundle

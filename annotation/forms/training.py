@@ -1,7 +1,7 @@
 from django import forms
 
 from annotation.forms import PlainForm
-from annotation.schemes import MAX_LENGTH
+from annotation.schemes.kinds.text import MAX_LENGTH
 
 
 class TrainingForm(PlainForm):

@@ -11,7 +11,7 @@ from annotation import changes, spans
 from annotation.marks import marking
 from annotation.models import Item, ProjectDocument
 from annotation.repair import handover, turns
-from annotation.schemes import storable
+from annotation.schemes.kinds.text import storable
 from annotation.spans import Span
 from corpora.bulk import insert_rows
 from corpora.documents import checksum, store_syntax, stored_syntax

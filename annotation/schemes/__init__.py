@@ -8,13 +8,11 @@
 from annotation.schemes.checks import problems
 from annotation.schemes.conditions import Values
 from annotation.schemes.kinds import NONE, ChoiceField, DerivedField, Field, InvalidValue
-from annotation.schemes.kinds.text import MAX_LENGTH, storable
 from annotation.schemes.loading import builtin, builtin_names, parse
 from annotation.schemes.scheme import Assessment, Scheme
 from annotation.schemes.tables import SchemeError
 
 __all__ = [
-    "MAX_LENGTH",
     "NONE",
     "Assessment",
     "ChoiceField",
@@ -28,5 +26,4 @@ __all__ = [
     "builtin_names",
     "parse",
     "problems",
-    "storable",
 ]

@@ -9,6 +9,7 @@ from annotation.access import for_roles
 from annotation.forms.projects import SchemeFileField
 from annotation.models import Member, Role
 from annotation.revising import rescheming
+from annotation.schemes.kinds.text import storable
 
 
 @for_roles(Role.LEAD)
@@ -39,7 +40,7 @@ def preview(request: HttpRequest, member: Member) -> HttpResponse:
 
 
 def _posted_source(request: HttpRequest) -> str:
-    return schemes.storable(request.POST.get("source", "")).replace("\r\n", "\n")
+    return storable(request.POST.get("source", "")).replace("\r\n", "\n")
 
 
 def _preview(source: str) -> dict[str, object]:

@@ -12,7 +12,8 @@ from rest_framework import serializers
 from accounts.errors import Refused
 from annotation import assignment, batches, judgments
 from annotation.models import Batch, Item, Judgment, Role, Round
-from annotation.schemes import MAX_LENGTH, Scheme
+from annotation.schemes import Scheme
+from annotation.schemes.kinds.text import MAX_LENGTH
 from clausewise.api import bulk
 from clausewise.api.operations import Call, operation
 from clausewise.api.paging import PageQuery

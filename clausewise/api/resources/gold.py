@@ -10,7 +10,7 @@ from agreement.adjudication.comparison import Comparison
 from annotation import blind, rulings
 from annotation.access import REVIEWERS
 from annotation.models import Gold
-from annotation.schemes import MAX_LENGTH
+from annotation.schemes.kinds.text import MAX_LENGTH
 from clausewise.api import bulk
 from clausewise.api.operations import Call, operation
 from clausewise.api.paging import PageQuery
