@@ -14,6 +14,7 @@ BLOCK_BREAK = re.compile(rf"(?>{LINE_BREAK.pattern})[^\S\r\n]*(?:{LINE_BREAK.pat
 ITEM = re.compile(r"[•◦▪‣]|(?:[-*+]|#{1,6}|\(?(?:\d{1,2}|[a-z])\)|\d{1,2}\.|[A-Z][\w-]{0,20}:)\s")
 FINISHED = re.compile(r"[.!?:…。！？؟।][\"'”’»)\]」』]{0,3}$")
 DANGLING = re.compile(r"\b(?:a|an|the|and|or|of|to|in|on|at|by|for|from|with|that|Mrs?\.|Dr\.)$")
+MAY_BE_WIDE = re.compile(r"[^\x00-\u10ff]")
 
 NARROWEST_MARGIN = 45
 WIDEST_MARGIN = 135
@@ -94,6 +95,5 @@ def _is_entry(line: str) -> bool:
 
 def _width(line: str) -> int:
     """Columns on a terminal, where a Chinese character takes two."""
-    if line.isascii():
-        return len(line)
-    return len(line) + sum(unicodedata.east_asian_width(character) in "WF" for character in line)
+    widths = map(unicodedata.east_asian_width, MAY_BE_WIDE.findall(line))
+    return len(line) + sum(width in "WF" for width in widths)
