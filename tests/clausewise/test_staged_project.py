@@ -134,7 +134,8 @@ def test_the_api_finds_and_accepts_anaphors_and_filters_by_stage(team, client):
     api = f"/api/v1/projects/{team.project.slug}/"
     auth = {"headers": {"Authorization": f"Bearer {tokens.issue(team.lena.user, 'mine')}"}}
     (hit,) = client.get(api + "anaphors/", **auth).json()["results"]
-    reply = client.post(api + "anaphors/", {"keep": [hit["key"]]}, "application/json", **auth)
+    decision = {"nouns": [hit["noun"]], "keep": [hit["key"]]}
+    reply = client.post(api + "anaphors/", decision, "application/json", **auth)
     assert [(i["text"], i["stage"]) for i in reply.json()["results"]] == [("this question", 0)]
     (gold,) = client.get(api + "gold/?stage=0", **auth).json()["results"]
     assert gold["confidence"] == 0.7

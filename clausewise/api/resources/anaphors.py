@@ -10,13 +10,10 @@ from clausewise.api.parsing import Shape
 from clausewise.api.resources.items import ItemShape
 
 
-class SoughtShape(Shape):
+class HitQuery(Shape):
     nouns = serializers.CharField(
-        default="", help_text="Separated by spaces. The scheme’s by default."
+        default="", allow_blank=True, help_text="Separated by spaces. The scheme’s by default."
     )
-
-
-class HitQuery(SoughtShape):
     cap = serializers.IntegerField(required=False, min_value=1, max_value=MAX_CAP)
 
 
@@ -33,7 +30,10 @@ class HitsShape(Shape):
     results = HitShape(many=True)
 
 
-class DecisionShape(SoughtShape):
+class DecisionShape(Shape):
+    nouns = serializers.ListField(
+        child=serializers.CharField(), default=list, help_text="The scheme’s by default."
+    )
     keep = serializers.ListField(child=serializers.CharField(), default=list)
     drop = serializers.ListField(child=serializers.CharField(), default=list)
 
@@ -53,5 +53,5 @@ def find_anaphors(call: Call) -> dict[str, Any]:
 @operation(Role.LEAD, body=DecisionShape, reply=AnaphorsShape)
 def decide_anaphors(call: Call) -> dict[str, Any]:
     """Accept and drop hits by their keys, naming the nouns that found them."""
-    nouns, keep, drop = call.data["nouns"].split(), call.data["keep"], call.data["drop"]
+    nouns, keep, drop = call.data["nouns"], call.data["keep"], call.data["drop"]
     return {"results": anaphors.decide(call.project, nouns, set(keep), set(drop))}

@@ -12,7 +12,7 @@ from annotation.views.exports import file_response
 from clausewise.api.operations import Call, operation
 from clausewise.api.paging import PageQuery
 from clausewise.api.parsing import Shape
-from clausewise.api.resources.jobs import JobShape
+from clausewise.api.resources.jobs import JobShape, about_the_job
 
 
 class ExportOptionsShape(Shape):
@@ -35,12 +35,7 @@ class ExportShape(Shape):
     job = JobShape(allow_null=True, read_only=True)
 
     def to_representation(self, file: ExportFile) -> dict[str, Any]:
-        status, shown = exporting.status(file), super().to_representation(file)
-        if status.job:
-            shown["job"] = JobShape(status.job).data
-            if status.crashed:  # the row still says pending, and a script would wait for ever
-                shown |= {"state": ExportFile.State.FAILED, "notes": [status.job.error]}
-        return shown
+        return super().to_representation(file) | about_the_job(exporting.status(file), "notes")
 
 
 @operation(Role.LEAD, query=PageQuery, reply=ExportShape)

@@ -12,7 +12,7 @@ from annotation.models import Import, Role
 from clausewise.api.operations import Call, operation
 from clausewise.api.paging import PageQuery
 from clausewise.api.parsing import Shape, parse_json, whole_number
-from clausewise.api.resources.jobs import JobShape
+from clausewise.api.resources.jobs import JobShape, about_the_job
 from corpora.formats import SourceFile
 from corpora.formats.limits import Allowance
 
@@ -30,12 +30,8 @@ class ImportShape(Shape):
     job = JobShape(allow_null=True, read_only=True)
 
     def to_representation(self, upload: Import) -> dict[str, Any]:
-        status, shown = importing.status(upload), super().to_representation(upload)
-        if status.job:
-            shown["job"] = JobShape(status.job).data
-            if status.crashed:  # the row still says pending, and a script would wait for ever
-                shown |= {"state": Import.State.FAILED, "problems": [status.job.error]}
-        return shown
+        status = importing.status(upload)
+        return super().to_representation(upload) | about_the_job(status, "problems")
 
 
 @extend_schema_field(OpenApiTypes.STR)

@@ -1,3 +1,5 @@
+from typing import Any
+
 from django.db.models import CharField, Q, QuerySet
 from django.db.models.functions import Cast
 from django.shortcuts import get_object_or_404
@@ -12,6 +14,7 @@ from clausewise.api.operations import Call, operation
 from clausewise.api.paging import PageQuery
 from clausewise.api.parsing import Shape
 from jobs.models import Job
+from jobs.status import JobStatus
 
 KINDS = AGREEMENT, IMPORT, EXPORT = [refreshing.JOB, uploads.JOB, files.JOB]
 
@@ -25,6 +28,15 @@ class JobShape(Shape):
     error = serializers.CharField()
     requested_at = serializers.DateTimeField()
     finished_at = serializers.DateTimeField(allow_null=True)
+
+
+def about_the_job(status: JobStatus, causes: str) -> dict[str, Any]:
+    """What its job adds to an import or export. `causes` is the key that says why it failed."""
+    if status.job is None:
+        return {}
+    # After a crash the row still says pending, and a script would wait for ever.
+    failure = {"state": "failed", causes: [status.job.error]} if status.crashed else {}
+    return {"job": JobShape(status.job).data, **failure}
 
 
 class JobQuery(PageQuery):

@@ -6,13 +6,17 @@ from rest_framework import serializers
 
 from annotation import projects, schemes
 from annotation.access import EVERYONE
-from annotation.forms.projects import MAX_SCHEME_BYTES, SettingsForm
+from annotation.forms.projects import MAX_SCHEME_BYTES
 from annotation.models import Project, Role
 from clausewise.api.operations import ANY_ACCOUNT, AccountCall, Call, operation
 from clausewise.api.paging import PageQuery
 from clausewise.api.parsing import Shape
 
-SETTINGS = SettingsForm.Meta.fields
+# Not taken from the page's form, which may change while these keys may not.
+SETTINGS = [
+    *("name", "description", "overlap", "passage_size"),
+    *("presets", "single_judgments_are_gold", "gives_feedback"),
+]
 
 
 class ProjectShape(serializers.ModelSerializer[Project]):
@@ -46,7 +50,7 @@ class NewProjectShape(SettingsShape):
 
     def validate_scheme_source(self, source: str) -> str:
         if problems := schemes.problems(source):
-            raise serializers.ValidationError([str(problem) for problem in problems])
+            raise serializers.ValidationError(problems)
         return source
 
     def validate(self, attrs: dict[str, Any]) -> dict[str, Any]:
