@@ -5,17 +5,7 @@ Commands import what they need when they run, so that `--help` is quick.
 
 import click
 
-from clausewise.cli import (
-    accounts,
-    agree,
-    backups,
-    deploying,
-    exporting,
-    importing,
-    report,
-    segment,
-    site,
-)
+from clausewise.cli import accounts, agree, backups, exporting, importing, report, segment, site
 
 
 @click.group(context_settings={"help_option_names": ["-h", "--help"]})
@@ -27,8 +17,6 @@ def main() -> None:
 for command in (
     site.serve,
     site.worker,
-    deploying.migrate,
-    deploying.admin_link,
     segment.segment,
     importing.import_,
     report.report,
@@ -36,6 +24,8 @@ for command in (
     exporting.export,
     backups.backup,
     backups.restore,
+    backups.migrate,
+    accounts.admin_link,
     accounts.reset_link,
     site.manage,
 ):

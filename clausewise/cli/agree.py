@@ -74,6 +74,6 @@ def _scheme(name: str | None) -> "Scheme | None":
 
     if name is None:
         return None
-    if name in schemes.builtin_names():
-        return schemes.builtin(name)
+    if name in schemes.builtin_names() or not Path(name).is_file():
+        return schemes.builtin(name)  # for a misspelt name, it lists those that there are
     return schemes.parse(decode(load(Path(name))))

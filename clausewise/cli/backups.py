@@ -1,4 +1,4 @@
-"""Commands that copy the whole server to a file and back."""
+"""Commands that copy the whole server to a file and back, and upgrade its database."""
 
 import shutil
 import sys
@@ -65,6 +65,13 @@ def restore(name: str, overwrite: bool, check: bool) -> None:
         with progress_bar("Restoring") as progress:
             restoring.restore(found, tell, overwrite=overwrite, progress=progress)
         tell(f"Restored the {title}. {_counts(found.manifest)}")
+
+
+@click.command()
+def migrate() -> None:
+    """Bring the database up to date, for a site that another web server runs."""
+    with django_ready():
+        tell("The database is up to date.")
 
 
 def _destination(name: str) -> str:

@@ -28,6 +28,8 @@ def export(name: str, format: str, output: str, content: str, layout: str, anony
     """Write a project's judgments, gold or label distributions. `--output -` prints them."""
     if format == "archive" and anonymous:
         raise click.ClickException("An archive keeps everyone’s name, so it cannot be anonymous.")
+    if format == "archive" and (content, layout) != ("judgments", "long"):
+        raise click.ClickException("An archive holds everything: leave out --content and --layout.")
     with django_ready():
         from agreement import refreshing
         from annotation import exporting

@@ -67,7 +67,7 @@ def test_two_commands_at_once_back_up_and_migrate_once(team, next_release, insta
         told = "".join(each.communicate()[1] for each in both)
         assert [each.returncode for each in both] == [0, 0], told
         assert database.query("SELECT nickname FROM accounts_user") == [("migrated",)] * 4
-        refusal = installation.run("serve", check=False)
+        refusal = installation.run("migrate", check=False)  # as `serve` does first
     finally:
         restore(data, overwrite=True)
     assert refusal.returncode == 1
