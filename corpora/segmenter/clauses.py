@@ -29,9 +29,10 @@ class Candidate(NamedTuple):
     offset: int
     features: list[str]
 
-    @property
-    def threshold(self) -> float:
-        return SUBORDINATOR_THRESHOLD if "k=subordinator" in self.features else THRESHOLD
+    def is_start(self, probability: float) -> bool:
+        if probability <= SUBORDINATOR_THRESHOLD:
+            return False
+        return probability > THRESHOLD or "k=subordinator" in self.features
 
 
 class ClauseFinder:
@@ -52,7 +53,7 @@ class ClauseFinder:
         for sequence in candidate_sequences(text, sentence):
             self._tagger.set([candidate.features for candidate in sequence])
             for position, candidate in enumerate(sequence):
-                if self._tagger.marginal(START, position) > candidate.threshold:
+                if candidate.is_start(self._tagger.marginal(START, position)):
                     yield candidate.offset
 
 
@@ -66,17 +67,17 @@ def candidate_sequences(text: str, sentence: Span) -> Iterator[list[Candidate]]:
     tokens = tokens_in(text, sentence)
     for first in range(0, len(tokens), LONGEST_SEQUENCE):
         piece = tokens[first : first + LONGEST_SEQUENCE]
-        described = describe([text[begin:end] for begin, end in piece])
-        sequence = [
-            Candidate(token.begin, features)
-            for token, features in zip(piece, described, strict=True)
-            if token != tokens[0] and _can_start_clause(text, token.begin)
-        ]
-        if sequence:
-            yield sequence
+        offsets = {
+            index: begin
+            for index, (begin, _) in enumerate(piece)
+            if (first or index) and can_start_clause(text, begin)
+        }
+        if offsets:
+            described = describe([text[begin:end] for begin, end in piece], offsets)
+            yield list(map(Candidate, offsets.values(), described))
 
 
-def _can_start_clause(text: str, offset: int) -> bool:
+def can_start_clause(text: str, offset: int) -> bool:
     """Punctuation stays with the word that it touches, whatever the model thinks."""
     if text[offset] in CLOSING:
         return False

@@ -1,7 +1,7 @@
 """What the model sees of each token. Any change here needs a newly trained model."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -18,6 +18,7 @@ VERB_STRENGTH = {
 BEFORE_NOUN = word_set("article possessive adjective of preposition")
 PAUSES = word_set(", ; : ( ) dash stop")
 LINKS = word_set("coordinator contrast subordinator relative question that temporal as")
+BARRIERS = PAUSES | LINKS
 NOMINAL = word_set("""
     article possessive determiner quantifier name number noun adjective word plural compound nominal
 """)
@@ -37,8 +38,8 @@ class Word(NamedTuple):
 EDGE = Word("|", "|", "|", "|")  # what lies beyond either end of the sentence
 
 
-def describe(tokens: Sequence[str]) -> Iterator[list[str]]:
-    """The features of each token of a sentence. In their names, w is a form and k a kind."""
+def describe(tokens: Sequence[str], wanted: Iterable[int]) -> Iterator[list[str]]:
+    """The features of the wanted tokens of a sentence. In their names, w is a form and k a kind."""
     words = _words(tokens)
     kinds = [word.kind for word in words]
     behind = ["|", *_verb_scan(kinds)]
@@ -46,10 +47,10 @@ def describe(tokens: Sequence[str]) -> Iterator[list[str]]:
     before = _outlines(kinds)
     after = _outlines(kinds[::-1])[::-1]
     padded = [EDGE, EDGE, EDGE, *words, EDGE, EDGE, EDGE]
-    for index, word in enumerate(words):
+    for index in wanted:
+        previous, word = padded[index + 2], words[index]
         back, front = behind[index], ahead[index + 1]
         left, right = before[index], after[index]
-        previous = padded[index + 2]
         yield [
             *_window_features(*padded[index : index + 7]),
             f"back={back}",
@@ -145,11 +146,12 @@ def _verb_scan(kinds: Sequence[str]) -> list[str]:
     states = []
     strength, barrier = 0, "|"
     for kind in kinds:
-        if kind in PAUSES or kind in LINKS:
+        if kind in BARRIERS:
             states.append(f"{strength}!{kind}")
             strength, barrier = 0, kind
             continue
-        strength = max(strength, VERB_STRENGTH.get(kind, 0))
+        if kind in VERB_STRENGTH:
+            strength = max(strength, VERB_STRENGTH[kind])
         states.append(f"{strength}{barrier}")
     return states
 

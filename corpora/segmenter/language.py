@@ -8,7 +8,7 @@ from corpora.segmenter.lexicon import FUNCTION_WORDS, word_set
 
 WORD = re.compile(r"[^\W\d_]+")
 SAMPLE_CHARACTERS = 100_000
-END_OF_LATIN = "\u036f"
+NOT_LATIN = re.compile("[^\0-\u036f]")
 
 # Frequent in German, French, Spanish, Italian, Portuguese, Dutch, Swedish, Danish, Polish, Czech,
 # Finnish, Turkish or Indonesian, and rare in English.
@@ -38,7 +38,7 @@ def is_foreign(text: str) -> bool:
 
 def _in_another_script(words: list[str]) -> bool:
     letters = "".join(words)
-    return sum(letter > END_OF_LATIN for letter in letters) > len(letters) / 2
+    return len(NOT_LATIN.findall(letters)) > len(letters) / 2
 
 
 def _in_other_words(words: list[str]) -> bool:

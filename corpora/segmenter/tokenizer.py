@@ -26,7 +26,8 @@ def _token_pattern() -> re.Pattern[str]:
     clitic = r"['’](?i:s|re|ve|ll|d|m)\b"
     joint = rf"(?:[-&@]|(?!{clitic})['’]|\.(?=[a-z\d])|(?<=\d)[,:/](?=\d))"
     return re.compile(
-        rf"""(?: (?:https?://|www\.)[^\s<>"“”]*[\w/]    # address
+        rf"""[A-Za-z]++(?=[ ,])                         # most tokens, the quick way
+           | (?: (?:https?://|www\.)[^\s<>"“”]*[\w/]    # address
                | (?:[A-Za-z]\.){{2,}}+(?!\w)            # U.S.
                | (?<=\w){clitic}
                | {word}(?:{joint}{word})*+              # well-known, don't, 3.14

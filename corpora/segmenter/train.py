@@ -16,7 +16,7 @@ import pycrfsuite
 from corpora.formats import BadInput, collect, read
 from corpora.segmenter import Span, sentences
 from corpora.segmenter.clauses import INSIDE, SHIPPED_MODEL, START, candidate_sequences
-from corpora.segmenter.evaluation import Example, Score, evaluate, hold_out
+from corpora.segmenter.evaluation import Evaluation, Example, evaluate, hold_out
 
 PARAMETERS = {
     "c1": 0.8,  # drops most features, which keeps the model under 3 MB
@@ -30,10 +30,13 @@ FEWEST_DOCUMENTS = 3  # one each for training, development and test
 
 def read_examples(path: Path) -> list[Example]:
     """The corpus's segmented documents, in name order."""
-    documents = sorted(read(collect([path])).documents, key=lambda document: document.name)
     return [
-        Example(document.text, [Span(segment.begin, segment.end) for segment in document.segments])
-        for document in documents
+        Example(
+            document.text,
+            [Span(segment.begin, segment.end) for segment in document.segments],
+            document.metadata.get("genre", ""),
+        )
+        for document in read(collect([path])).documents
         if document.segments
     ]
 
@@ -68,7 +71,7 @@ def _after_stray_punctuation(text: str, clause: Span) -> int:
     return stray.end() if stray else clause.begin
 
 
-def measure(examples: Sequence[Example]) -> Score:
+def measure(examples: Sequence[Example]) -> Evaluation:
     """Train a throwaway model on four fifths of the documents, and score it on the rest."""
     training, held_out = hold_out(examples)
     with TemporaryDirectory() as folder:
