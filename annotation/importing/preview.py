@@ -8,8 +8,9 @@ from typing import Any
 from annotation.importing.labels import as_imported
 from annotation.importing.planning import Plan
 from annotation.models import Import
-from corpora.formats import ReadOptions, SourceDocument, SourceFile, open_tables
+from corpora.formats import ReadOptions, SourceDocument, SourceFile
 from corpora.formats.any_table.sheets import Sheet
+from corpora.formats.reading import open_tables
 
 SHOWN_TABLES = 5
 SHOWN_ROWS = 5

@@ -15,11 +15,12 @@ BYTE_ORDER_MARKS = {
     codecs.BOM_UTF16_LE: "utf-16-le",
     codecs.BOM_UTF16_BE: "utf-16-be",
 }
+OLD_OR_ENCRYPTED = b"\xd0\xcf\x11\xe0"  # How such an Office file begins.
 SIGNATURES = {
     b"%PDF-": "a PDF",
     b"{\\rtf": "an RTF document",
     b"PK\x03\x04": "a zip or an Office document",
-    b"\xd0\xcf\x11\xe0": "an Office document",
+    OLD_OR_ENCRYPTED: "an Office document",
     b"\x1f\x8b": "a gzip archive",
     b"\x89PNG": "an image",
     b"\xff\xd8\xff": "an image",
@@ -27,6 +28,7 @@ SIGNATURES = {
 CONTROL_BYTES = bytes([*range(0x09), *range(0x0E, 0x1A), *range(0x1C, 0x20)])
 SAMPLE_BYTES = 65_536
 STRAY_BYTE = re.compile("[\udc80-\udcff]")
+LINE_END = re.compile(r"\r\n|[\r\n]")
 NOT_TEXT = "the file holds binary data, not text"
 
 

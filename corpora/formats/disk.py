@@ -9,12 +9,12 @@ from corpora.formats import limits, names
 from corpora.formats.sources import BadInput, Deferred, Problem, SourceFile
 
 
-def collect(paths: Iterable[Path]) -> list[SourceFile]:
+def collect(paths: Iterable[Path | str]) -> list[SourceFile]:
     """The given files and all those in the given folders, sorted by name.
 
     A file in a folder is named from that folder down, so no name shows where the folder lives.
     """
-    given = list(paths)
+    given = list(map(Path, paths))
     with _failure_explained():
         if missing := [path for path in given if not path.exists()]:
             raise BadInput(

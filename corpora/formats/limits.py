@@ -17,7 +17,6 @@ TABLE_ROWS = 2_000_000
 TABLE_CELLS = 50_000_000
 WORKBOOK_BYTES = 500 * MEGABYTE
 JSON_DEPTH = 20
-JSON_PROBLEMS = 100
 BODY_VALUES = 1_000_000
 WORD_BYTES = 100 * MEGABYTE
 WORD_DEPTH = 200
@@ -32,6 +31,8 @@ LINE_CHARACTERS = 5_000_000
 TREE_DEPTH = 500
 FILE_LINES = 5_000_000
 FILE_PROBLEMS = 100
+
+TREE_TOO_DEEP = f"the tree is nested more than {TREE_DEPTH} deep; is a ) missing?"
 
 
 class OverLimit(BadInput):
@@ -74,8 +75,12 @@ def check_zip_depth(name: str, depth: int) -> None:
         raise OverLimit.at(name, f"zips are nested more than {ZIP_DEPTH} deep; unpack them first")
 
 
+def _largest_expansion(packed: int) -> int:
+    return max(packed * ZIP_EXPANSION, ZIP_EXPANSION_FLOOR)
+
+
 def check_zip_expansion(name: str, packed: int, unpacked: int) -> None:
-    if unpacked > max(packed * ZIP_EXPANSION, ZIP_EXPANSION_FLOOR):
+    if unpacked > _largest_expansion(packed):
         cause = f"the zip expands to more than {ZIP_EXPANSION} times its size; unpack it first"
         raise OverLimit.at(name, cause)
 
@@ -88,7 +93,7 @@ def check_rows(name: str, rows: int, cells: int = 0) -> None:
 
 
 def check_workbook(name: str, packed: int, unpacked: int) -> None:
-    if unpacked > min(max(packed * ZIP_EXPANSION, ZIP_EXPANSION_FLOOR), WORKBOOK_BYTES):
+    if unpacked > min(_largest_expansion(packed), WORKBOOK_BYTES):
         limit = f"{ZIP_EXPANSION} times its size or {WORKBOOK_BYTES // MEGABYTE} MB"
         raise OverLimit.at(name, f"the workbook expands to more than {limit}; save it as CSV")
 
@@ -99,8 +104,8 @@ def check_lines(name: str, text: str) -> None:
     check_line_length(name, text)
 
 
-def check_word(name: str, packed: int, unpacked: int) -> None:
-    if unpacked > min(max(packed * ZIP_EXPANSION, ZIP_EXPANSION_FLOOR), WORD_BYTES):
+def check_word_document(name: str, packed: int, unpacked: int) -> None:
+    if unpacked > min(_largest_expansion(packed), WORD_BYTES):
         limit = f"{ZIP_EXPANSION} times the file's size or {WORD_BYTES // MEGABYTE} MB"
         raise OverLimit.at(name, f"the text expands to more than {limit}; save it as plain text")
 
@@ -147,5 +152,5 @@ def check_problems(problems: list[Problem]) -> None:
         raise BadInput([*problems, Problem(last.file, cause, last.line)])
 
 
-def too_deep(name: str, line: int) -> BadInput:
+def json_too_deep(name: str, line: int) -> BadInput:
     return OverLimit.at(name, f"the JSON is nested more than {JSON_DEPTH} deep", line)

@@ -2,6 +2,7 @@
 
 import unicodedata
 from collections import defaultdict
+from collections.abc import Iterable
 from pathlib import PurePosixPath
 
 from corpora.formats.bundle import Bundle, listing
@@ -15,14 +16,6 @@ NAME_COLUMNS = ("filename", "file_name", "file", "path", "document", "document_n
 Metadata = dict[str, dict[str, str]]
 
 
-def read_metadata(file: SourceFile) -> Metadata:
-    """Each file name in the table, with its keys and values."""
-    bundle = Bundle()
-    metadata = _read(file, bundle)
-    bundle.raise_problems()
-    return metadata
-
-
 def is_metadata(file: SourceFile) -> bool:
     """A table with a column of texts is a corpus of its own, not the description of one."""
     return has_header(file, lambda keys: _is_header(keys) and "text" not in keys)
@@ -30,16 +23,12 @@ def is_metadata(file: SourceFile) -> bool:
 
 def apply_metadata(file: SourceFile, documents: list[SourceDocument], bundle: Bundle) -> None:
     metadata = _read(file, bundle)
-    rows_by_stem = defaultdict(list)
-    for name in metadata:
-        path = PurePosixPath(name.casefold())
-        # The table may leave the extension out, and a name may hold dots of its own.
-        for stem in {path.name, path.stem}:
-            rows_by_stem[stem].append(name)
+    places = [PurePosixPath(document.file).parent / document.name for document in documents]
+    rows_of = _rows_by_place(metadata, places)
     matched = set()
-    for document in documents:
-        if candidates := rows_by_stem.get(document.name.casefold()):
-            name = _closest(candidates, document)
+    for document, place in zip(documents, places, strict=True):
+        if candidates := rows_of.get(place):
+            name = _closest(candidates, place, PurePosixPath(document.file).name)
             document.metadata.update(metadata[name])
             matched.add(name)
     if unmatched := [name for name in metadata if name not in matched]:
@@ -56,14 +45,37 @@ def known_documents(
     return [SourceDocument(known.name, known.text, file.name) for known in found]
 
 
-def _closest(candidates: list[str], document: SourceDocument) -> str:
-    """Of the rows that could mean this document, the one with most of its folders and spelling."""
-    file = PurePosixPath(document.file)
+def _rows_by_place(
+    names: Iterable[str], places: list[PurePosixPath]
+) -> dict[PurePosixPath, list[str]]:
+    """A row means the documents whose paths end most like its own: `x/a` is not about `y/a`."""
+    by_ending = defaultdict(list)
+    for place in places:
+        for ending in _endings(place):
+            by_ending[ending].append(place)
+    rows = defaultdict(list)
+    for name in names:
+        # The table may leave the extension out, and a name may hold dots of its own.
+        path = PurePosixPath(name)
+        for spelling in {path, path.parent / path.stem}:
+            for place in next(filter(None, map(by_ending.get, _endings(spelling))), ()):
+                rows[place].append(name)
+    return rows
+
+
+def _endings(path: PurePosixPath) -> list[tuple[str, ...]]:
+    """The whole path first, and its last part last."""
+    parts = tuple(part.casefold() for part in path.parts)
+    return [parts[at:] for at in range(len(parts))]
+
+
+def _closest(candidates: list[str], place: PurePosixPath, file_name: str) -> str:
+    """Of the rows that could mean a document, the one with most of its folders and spelling."""
 
     def closeness(name: str) -> tuple[int, bool, bool]:
         row = PurePosixPath(name)
-        folders = shared_length(row.parent.parts[::-1], file.parent.parts[::-1])
-        return folders, row.name in (file.name, document.name), row.stem == document.name
+        folders = shared_length(row.parent.parts[::-1], place.parent.parts[::-1])
+        return folders, row.name in (file_name, place.name), row.stem == place.name
 
     return max(candidates, key=closeness)
 

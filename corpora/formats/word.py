@@ -9,10 +9,10 @@ from defusedxml import ElementTree
 
 from corpora.formats import archives, clause_lines, limits
 from corpora.formats.bundle import Bundle, Format
+from corpora.formats.decoding import OLD_OR_ENCRYPTED
 from corpora.formats.sources import BadInput, SourceDocument, SourceFile
 
 SUFFIXES = (".docx", ".docm", ".doc")
-OLD_OR_ENCRYPTED = b"\xd0\xcf\x11\xe0"
 ENCRYPTED_STREAM = "EncryptedPackage".encode("utf-16-le")
 BODY_PART = re.compile(r"word/document\d*\.xml")
 DAMAGED = "the file is damaged or is not a Word document"
@@ -71,7 +71,7 @@ def _body_part(file: SourceFile) -> bytes:
         for entry in archive.infolist():
             if BODY_PART.fullmatch(entry.filename):
                 archives.check_readable(file.name, entry)
-                limits.check_word(file.name, len(file.data), entry.file_size)
+                limits.check_word_document(file.name, len(file.data), entry.file_size)
                 part = archives.extract(archive, entry)
                 limits.check_packed_tags(file.name, len(file.data), tags := part.count(b"<"))
                 limits.check_tags(file.name, tags)

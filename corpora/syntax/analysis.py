@@ -5,10 +5,10 @@ from collections.abc import Iterable
 from functools import cached_property
 from typing import NamedTuple
 
-from corpora.formats.sources import Constituent, Syntax
+from corpora.formats.sources import Constituent, Span, Syntax
 from corpora.syntax.dependencies import Dependencies
 from corpora.syntax.tags import part_of_speech
-from corpora.syntax.trees import Span, Trees
+from corpora.syntax.trees import Trees
 
 PAIRS = {"(": ")", "[": "]", "“": "”", '"': '"'}
 

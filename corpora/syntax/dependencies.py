@@ -7,10 +7,8 @@ noun, and spaCy hangs the noun below them.
 from collections.abc import Iterable, Iterator
 from itertools import accumulate
 
-from corpora.formats.sources import Constituent, Syntax
+from corpora.formats.sources import Constituent, Span, Syntax
 from corpora.syntax.tags import part_of_speech
-
-Span = tuple[int, int]
 
 SUBJECTS = {"nsubj", "nsubjpass", "csubj", "csubjpass"}
 ARGUMENTS = {"nsubj", "nsubjpass", "obj", "dobj", "iobj", "dative", "obl", "pobj", "attr"}

@@ -9,8 +9,7 @@ from importlib.util import find_spec
 from itertools import pairwise
 from typing import Any
 
-from corpora.formats.sources import Syntax, Token
-from corpora.syntax.trees import Span
+from corpora.formats.sources import Span, Syntax, Token
 
 SOURCE = "spaCy"
 MODEL = "en_core_web_sm"

@@ -6,9 +6,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 from itertools import pairwise
 
-from corpora.formats.sources import Constituent, Syntax
-
-Span = tuple[int, int]
+from corpora.formats.sources import Constituent, Span, Syntax
 
 NOMINAL = {"NP", "WHNP"}
 CLAUSAL = {"VP", "S", "SQ", "SINV"}

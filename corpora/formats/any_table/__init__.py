@@ -10,7 +10,7 @@ from pathlib import PurePosixPath
 
 from corpora.formats import tables
 from corpora.formats.any_table import columns, placing, sheets
-from corpora.formats.any_table.entries import Entry, Span, entries, metadata_of
+from corpora.formats.any_table.entries import Entry, entries, metadata_of
 from corpora.formats.any_table.sheets import Sheet
 from corpora.formats.bundle import Bundle, Format, listing
 from corpora.formats.metadata import is_metadata, known_documents
@@ -21,6 +21,7 @@ from corpora.formats.sources import (
     SourceFile,
     SourceJudgment,
     SourceSegment,
+    Span,
 )
 from corpora.formats.tables import excel, json_tables
 from corpora.formats.tables.cells import untrimmed

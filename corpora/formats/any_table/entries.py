@@ -12,15 +12,13 @@ from corpora.formats.any_table.sheets import Sheet
 from corpora.formats.bundle import Bundle
 from corpora.formats.labels import GOLD
 from corpora.formats.metadata import groupable
-from corpora.formats.sources import BadInput, NoAnnotator, Problem
+from corpora.formats.sources import BadInput, NoAnnotator, Problem, Span
 from corpora.formats.tables import Row, json_tables
 from corpora.formats.tables.cells import untrimmed
 
 WHOLE_NUMBER = re.compile(r"([0-9]{1,12})(?:[.,]0+)?")
 PART = re.compile(r"([0-9]{1,12})-([0-9]{1,12})")
 NO = ("false", "no", "0")
-
-Span = tuple[int, int]
 
 
 class RowValues(dict[str, Any]):
@@ -41,6 +39,8 @@ class RowValues(dict[str, Any]):
 
 @dataclass(slots=True)
 class Entry:
+    """A row. `words` are its segment's, and `whole_text` the text that its offsets point into."""
+
     file: str
     line: int
     document: str
@@ -76,19 +76,18 @@ class _Reader:
         self.left_out: Counter[str] = Counter()
         self._columns = sheet.layout.labels
         self._unnamed = GOLD if sheet.is_gold else bundle.options.annotator
-        self._has_names = sheet.layout.has("annotator")
-        if "" in self._columns and not (self._unnamed or self._has_names):
+        if "" in self._columns and not (self._unnamed or sheet.layout.has("annotator")):
             cause = "no column says whose labels these are; name the annotator (--annotator NAME)"
             raise BadInput([NoAnnotator(sheet.file.name, cause, sheet.table.header_line)])
         self._has_offsets = sheet.layout.has("begin", "end")
-        self._holds_documents = bundle.options.unit == "document"
+        self._unit_is_document = bundle.options.unit == "document"
         self._has_numbers = sheet.layout.has("number")
         self._has_documents = sheet.layout.has("document")
         self._text_is_whole = self._offsets_point_into_text()
         self._occurrences: Counter[tuple[str, str, str]] = Counter()
         self._texts: dict[str, int] = {}
         self._spellings: dict[str, str] = {}
-        self._has_null = json_tables.is_json(sheet.file)
+        self._is_json = json_tables.is_json(sheet.file)
         self._study_columns()
 
     def entry(self, row: Row) -> Entry:
@@ -110,7 +109,7 @@ class _Reader:
     def _is_exact(self, words: str, parts: list[Span]) -> bool:
         """Whether offsets count the white space around the words, as they do in a whole text."""
         if not parts:
-            return self._holds_documents
+            return self._unit_is_document
         return len(parts) == 1 and parts[0][1] - parts[0][0] == len(words)
 
     def _document(self, row: Row, whole_text: str) -> str:
@@ -154,7 +153,7 @@ class _Reader:
         self._spells_no = {key for key in keys if "false" in written[key]}
         self._unused = {
             annotator: frozenset(
-                name for name, key in fields.items() if written[key] == {""} and not self._has_null
+                name for name, key in fields.items() if written[key] == {""} and not self._is_json
             )
             for annotator, fields in self._columns.items()
         }
@@ -188,7 +187,7 @@ class _Reader:
         for annotator in self._columns:
             values = self._values(row, annotator)
             # An export in JSON has null for someone who gave no labels, so empty lists are labels.
-            is_given = not annotator or (self._has_null and bool(values))
+            is_given = not annotator or (self._is_json and bool(values))
             if any(values.values()) or (self.sheet.is_export and is_given):
                 name = annotator or cell(row, "annotator") or self._unnamed
                 if not name:

@@ -3,8 +3,9 @@
 from collections.abc import Mapping, Sequence
 
 from corpora.formats import limits
-from corpora.formats.any_table.entries import Entry, Span
+from corpora.formats.any_table.entries import Entry
 from corpora.formats.bundle import Bundle
+from corpora.formats.sources import Span
 
 GAP = " … "  # Between the parts of a discontinuous segment, as exports write it.
 MAX_GAPS = 2 * limits.MEGABYTE

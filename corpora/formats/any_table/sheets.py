@@ -74,9 +74,10 @@ def open_sheet(file: SourceFile, bundle: Bundle) -> Sheet:
         table = read_any_table(file, bundle)
     if columns.is_export(table.headings):
         table = _as_before_export(file, table)
-        return Sheet(file, table, columns.layout(table.headings, options))
     sheet = Sheet(file, table, columns.layout(table.headings, options))
-    return sheet if json_tables.is_json(file) else _without_closing_rows(sheet, bundle)
+    if sheet.is_export or json_tables.is_json(file):
+        return sheet
+    return _without_closing_rows(sheet, bundle)
 
 
 def _header_test(options: ReadOptions) -> HeaderTest:

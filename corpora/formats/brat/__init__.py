@@ -11,7 +11,7 @@ from typing import Any
 
 from corpora import segmenter
 from corpora.formats.any_table.columns import is_gold
-from corpora.formats.brat.lines import NOT_LABELLED, Mark, Span, read_marks
+from corpora.formats.brat.lines import NOT_LABELLED, Mark, read_marks
 from corpora.formats.bundle import Bundle
 from corpora.formats.sources import (
     BadInput,
@@ -21,6 +21,7 @@ from corpora.formats.sources import (
     SourceFile,
     SourceJudgment,
     SourceSegment,
+    Span,
 )
 
 NAME = "brat standoff"
@@ -54,10 +55,8 @@ def read_documents(bundle: Bundle) -> list[SourceDocument]:
             text_file = bundle.claim_companion(file, ".txt")
             text = bundle.decode(text_file)
             marks = read_marks(file, text_file, text, bundle)
-            units, spans = (
-                [m for m in marks if m.type == unit],
-                [m for m in marks if m.type != unit],
-            )
+            units = [mark for mark in marks if mark.type == unit]
+            spans = [mark for mark in marks if mark.type != unit]
             layers[file.path.stem, text].append(_Layer(file, units, spans))
     if layers:
         bundle.claim(lambda file: file.path.name in SETTINGS)

@@ -7,18 +7,16 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 
 from corpora.formats.bundle import Bundle
-from corpora.formats.sources import Problem, SourceFile
+from corpora.formats.decoding import LINE_END
+from corpora.formats.sources import Problem, SourceFile, Span
 
 NOTE = "AnnotatorNotes"
 NOT_LABELLED = "not-labelled"
 
-LINE_END = re.compile(r"\r\n|\r|\n")
 FRAGMENT = r"[0-9]{1,12} [0-9]{1,12}"
 TEXT_BOUND = re.compile(rf"(T\S*)\t(\S+) ({FRAGMENT}(?:;{FRAGMENT})*)(?:\t(.*))?")
 DETAIL = re.compile(r"[AM#]\S*\t(\S+) (\S+)(?:[ \t](.*))?")
 LEFT_OUT = {"R": "relations", "*": "relations", "E": "events", "N": "normalisations"}
-
-Span = tuple[int, int]
 
 
 @dataclass(slots=True)

@@ -17,6 +17,7 @@ from corpora.formats.sources import (
     SourceFile,
     SourceJudgment,
     SourceSegment,
+    Span,
 )
 from corpora.formats.tables import json_tables
 
@@ -25,7 +26,6 @@ TASK_KEYS = re.compile(r'"(?:completed_by|from_name)"\s*:|"data"\s*:\s*\{')
 MINIMAL_KEYS = ('"annotation_id"', '"annotator"', '"lead_time"')
 DOCUMENT_KEYS = ("document", "document_id", "doc", "doc_id", "filename", "file")
 
-Span = tuple[int, int]
 Given = list[tuple[Annotation, Answer]]
 
 
@@ -38,10 +38,10 @@ def _recognises(file: SourceFile) -> bool:
 
 
 def _read(file: SourceFile, bundle: Bundle) -> Iterator[SourceDocument]:
-    return Export(file, bundle).documents()
+    return _Export(file, bundle).documents()
 
 
-class Export:
+class _Export:
     def __init__(self, file: SourceFile, bundle: Bundle) -> None:
         self.file, self.bundle = file, bundle
         fields, columns = bundle.options.fields, bundle.options.columns

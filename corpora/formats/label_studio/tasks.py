@@ -8,7 +8,7 @@ from corpora.formats import limits
 from corpora.formats.bundle import Bundle
 from corpora.formats.sources import BadInput, Problem, SourceFile
 from corpora.formats.tables.cells import as_text
-from corpora.formats.tables.json_tables import SURROGATE, json_values
+from corpora.formats.tables.json_tables import json_values, storable
 
 LABEL_KINDS = ("choices", "labels", "taxonomy")
 TEXT_KEYS = ("text", "clause", "sentence", "content")
@@ -76,7 +76,7 @@ class TaskReader:
             row = self._in_full(row)
         data = _expect(row.get("data"), dict, '"data"')
         key = self._text_key(data)
-        task = Task(_plain(row.get("id")) or str(number), line, _storable(data[key]), {})
+        task = Task(_plain(row.get("id")) or str(number), line, storable(data[key]), {})
         for name, value in data.items():
             if isinstance(value, dict | list):
                 self._skip(f'the nested data "{_plain(name)}"')
@@ -143,7 +143,7 @@ class TaskReader:
             given = value[kind] if isinstance(value[kind], list) else [value[kind]]
             # A taxonomy gives the whole path to each label.
             labels = [_plain(e[-1] if isinstance(e, list) and e else e) for e in given]
-            quote = _storable(value["text"]) if isinstance(value.get("text"), str) else None
+            quote = storable(value["text"]) if isinstance(value.get("text"), str) else None
             yield Answer(_plain(result.get("from_name")), labels, _span(value), quote)
 
     def _skip(self, what: str) -> None:
@@ -172,8 +172,4 @@ def _objects(value: Any, name: str) -> list[dict[str, Any]]:
 def _plain(value: Any) -> str:
     if isinstance(value, dict | list):
         raise Malformed("an id, name or label must be text or a number")
-    return _storable(as_text(value))
-
-
-def _storable(text: str) -> str:
-    return SURROGATE.sub("\ufffd", text)
+    return storable(as_text(value))

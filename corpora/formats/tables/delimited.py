@@ -9,6 +9,7 @@ from contextlib import suppress
 from itertools import islice
 
 from corpora.formats import limits
+from corpora.formats.decoding import LINE_END
 from corpora.formats.sources import BadInput, SourceFile
 from corpora.formats.tables.cells import Record, trimmed
 
@@ -48,11 +49,7 @@ def records(file: SourceFile, text: str, skipped: int, delimiter: str) -> list[R
     limits.check_rows(file.name, max(text.count("\n"), text.count("\r")))
     limits.check_line_length(file.name, text)
     lines = list(islice(_lines(text), skipped, None))
-    # A space after the delimiter belongs to the cell, unless the table is written "a, b" or has
-    # spaces before quotation marks.
-    spaced = any(f"{delimiter} " in line for line in lines[:1]) or any(
-        f'{delimiter} "' in line for line in lines
-    )
+    spaced = _is_spaced(lines, delimiter)
     reader = csv.reader(lines, delimiter=delimiter, skipinitialspace=spaced, strict=True)
     found: list[Record] = []
     line = skipped + 1
@@ -63,18 +60,37 @@ def records(file: SourceFile, text: str, skipped: int, delimiter: str) -> list[R
             line = skipped + reader.line_num + 1
     except csv.Error as error:
         if delimiter == "\t" and _is_unquoted(lines):
-            return [
-                (line, [*map(trimmed, row.rstrip("\r\n").split("\t"))])
-                for line, row in enumerate(lines, skipped + 1)
-            ]
+            return _cut_at_tabs(lines, skipped)
         cause = "a quoted cell is not closed, or a quotation mark inside it is not doubled"
         raise BadInput.at(file.name, cause, line) from error
+    # A clause that opens a quotation would swallow the rows up to the clause that closes it.
+    if len(found) < len(lines) and delimiter == "\t" and "\t" in lines[0] and _is_unquoted(lines):
+        return _cut_at_tabs(lines, skipped)
     return found
 
 
 def _lines(text: str) -> Iterator[str]:
     """Unlike `str.splitlines`, this leaves form feeds and the like inside their cells."""
     return io.StringIO(text, newline="")
+
+
+def _is_spaced(lines: list[str], delimiter: str) -> bool:
+    """Whether a space after the delimiter is layout, as in `a, b` and `1, "x"`, and not text."""
+
+    def shows_spacing(text: str) -> bool:
+        header = LINE_END.split(text, maxsplit=1)[0]
+        return f"{delimiter} " in header or f'{delimiter} "' in text
+
+    text = "".join(lines)
+    quoted_cell = rf'(?<![^{re.escape(delimiter)}\r\n])(?:"[^"]*+")++'
+    return shows_spacing(text) and shows_spacing(re.sub(quoted_cell, "_", text))
+
+
+def _cut_at_tabs(lines: list[str], skipped: int) -> list[Record]:
+    return [
+        (line, [*map(trimmed, row.rstrip("\r\n").split("\t"))])
+        for line, row in enumerate(lines, skipped + 1)
+    ]
 
 
 def _is_unquoted(lines: list[str]) -> bool:

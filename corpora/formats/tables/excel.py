@@ -11,11 +11,11 @@ from typing import Any
 
 from corpora.formats import limits
 from corpora.formats.archives import DAMAGE, METHODS, occurrences, open_zip
+from corpora.formats.decoding import OLD_OR_ENCRYPTED
 from corpora.formats.sources import BadInput, SourceFile
 from corpora.formats.tables.cells import Record, as_text
 
 SUFFIXES = (".xlsx", ".xlsm")
-OLD_OR_ENCRYPTED = b"\xd0\xcf\x11\xe0"
 # openpyxl has no error of its own for a broken part, and lets through whatever it runs into.
 BROKEN = (*DAMAGE, LookupError, SyntaxError, TypeError, AttributeError, OSError, RuntimeError)
 

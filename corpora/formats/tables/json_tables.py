@@ -14,7 +14,7 @@ from corpora.formats.tables.cells import Record, as_text, trimmed, untrimmed
 SUFFIXES = (".json", ".jsonl", ".ndjson")
 BETWEEN_ROWS = re.compile(r"[\s,]*")
 WRAPPER = re.compile(r'\s*\{\s*"[^"]*"\s*:\s*(?=\[\s*\{)')
-SURROGATE = re.compile("[\ud800-\udfff\0]")
+UNSTORABLE = re.compile("[\ud800-\udfff\0]")
 
 Cells = dict[str, str | None]
 
@@ -48,7 +48,7 @@ def json_values(file: SourceFile, text: str, problems: list[Problem]) -> Iterato
     """The members of a list, or values that follow one another, each with its first line."""
     text = text.replace("\r\n", "\n").replace("\r", "\n").rstrip()
     limits.check_brackets(file.name, text)
-    decoder = json.JSONDecoder()
+    decoder = json.JSONDecoder(parse_constant=_constant)
     at, end = _extent(text)
     line, counted = 1, 0
     while (at := _skip(text, at)) < end:
@@ -56,15 +56,20 @@ def json_values(file: SourceFile, text: str, problems: list[Problem]) -> Iterato
         try:
             value, at = decoder.raw_decode(text, at)
         except RecursionError:
-            raise limits.too_deep(file.name, line) from None
+            raise limits.json_too_deep(file.name, line) from None
         except ValueError as error:
             cause = f"this is not valid JSON ({getattr(error, 'msg', 'a number is too long')})"
             problems.append(Problem(file.name, cause, line))
             at = text.find("\n{", at)  # In JSON Lines, the next row starts there.
-            if at < 0 or len(problems) >= limits.JSON_PROBLEMS:
+            if at < 0 or len(problems) >= limits.FILE_PROBLEMS:
                 return
         else:
             yield line, value
+
+
+def _constant(name: str) -> str | None:
+    """Python writes a value that pandas lacks as NaN, which JSON does not have."""
+    return None if name == "NaN" else name
 
 
 def _skip(text: str, at: int) -> int:
@@ -76,30 +81,41 @@ def _extent(text: str) -> tuple[int, int]:
     """Where the rows lie: inside `[…]`, inside `{"rows": […]}`, or all over the text."""
     if text.lstrip().startswith("[") and text.endswith("]"):
         return text.index("[") + 1, len(text) - 1
-    if (wrapper := WRAPPER.match(text)) and text[:-1].rstrip().endswith("]") and "\n{" not in text:
+    if (wrapper := WRAPPER.match(text)) and _is_only_member(text, wrapper.end()):
         return wrapper.end() + 1, text.rindex("]")
     return 0, len(text)
+
+
+def _is_only_member(text: str, begin: int) -> bool:
+    """Whether the list at `begin` is all that the text holds. If not, it belongs to a row."""
+    if not text[:-1].rstrip().endswith("]"):
+        return False
+    try:
+        _, end = json.JSONDecoder().raw_decode(text, begin)
+    except (ValueError, RecursionError):  # Reading the rows will say what is wrong.
+        return "\n{" not in text
+    return text[end:].strip() == "}"
 
 
 def _flattened(
     file: SourceFile, line: int, value: Any, path: tuple[str, ...] = ()
 ) -> Iterator[tuple[str, str | None]]:
     if len(path) > limits.JSON_DEPTH:
-        raise limits.too_deep(file.name, line)
+        raise limits.json_too_deep(file.name, line)
     if path and _is_chains(value):
-        yield _storable(".".join(path)), _storable(json.dumps(value, ensure_ascii=False))
+        yield _cell(".".join(path)), _cell(json.dumps(value, ensure_ascii=False))
     elif isinstance(value, dict):
         for key, inner in value.items():
             yield from _flattened(file, line, inner, (*path, key))
     elif isinstance(value, list) and value and all(map(_is_span, value)):
         spans = [{key: each[key] for key in each if each[key] is not None} for each in value]
-        yield _storable(".".join(path)), _storable(json.dumps(spans, ensure_ascii=False))
+        yield _cell(".".join(path)), _cell(json.dumps(spans, ensure_ascii=False))
     elif isinstance(value, list) and any(isinstance(each, dict | list) for each in value):
         for index, inner in enumerate(value, 1):
             yield from _flattened(file, line, inner, (*path, str(index)))
     else:
         text = "+".join(map(as_text, value)) if isinstance(value, list) else as_text(value)
-        yield _storable(".".join(path)), None if value is None else _storable(text)
+        yield _cell(".".join(path)), None if value is None else _cell(text)
 
 
 def _is_span(value: Any) -> bool:
@@ -114,6 +130,10 @@ def _is_chains(value: Any) -> bool:
     return "appositives" in value or any(_is_span(each) and "entity" in each for each in mentions)
 
 
-def _storable(text: str) -> str:
+def storable(text: str) -> str:
     """JSON's escapes can spell characters that no database or terminal takes."""
-    return trimmed(SURROGATE.sub("\ufffd", untrimmed(text)))
+    return UNSTORABLE.sub("\ufffd", text)
+
+
+def _cell(text: str) -> str:
+    return trimmed(storable(untrimmed(text)))

@@ -13,12 +13,12 @@ from itertools import pairwise
 from corpora import segmenter
 from corpora.formats import limits, plain_text
 from corpora.formats.bundle import Bundle, Format
-from corpora.formats.decoding import peek
+from corpora.formats.decoding import LINE_END, peek
 from corpora.formats.names import tidy
 from corpora.formats.sources import BadInput, SourceDocument, SourceFile, Span, Syntax
 from corpora.formats.treebanks import brackets, conll2012_sentences
 from corpora.formats.treebanks.conll2012_sentences import Line
-from corpora.formats.treebanks.sentences import LINE_END, assemble
+from corpora.formats.treebanks.sentences import assemble
 
 SOURCE = "CoNLL-2012"
 HEADER_KEY = "conll_document"

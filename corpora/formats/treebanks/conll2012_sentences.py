@@ -128,8 +128,7 @@ def _phrases(file: str, rows: list[Row]) -> list[Phrase]:
                 path.append(len(phrases))
                 phrases.append(Phrase(label, parent, at, at))
         if len(path) > limits.TREE_DEPTH:
-            cause = f"the tree is nested more than {limits.TREE_DEPTH} deep; is a ) missing?"
-            raise BadInput.at(file, cause, row.line)
+            raise BadInput.at(file, limits.TREE_TOO_DEEP, row.line)
         if len(piece[2]) > len(path):
             raise BadInput.at(file, "the tree has a ) too many here", row.line)
         for _ in piece[2]:

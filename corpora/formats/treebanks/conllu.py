@@ -7,11 +7,11 @@ from dataclasses import dataclass, field
 
 from corpora.formats import limits, plain_text
 from corpora.formats.bundle import Bundle, Format
-from corpora.formats.decoding import peek
+from corpora.formats.decoding import LINE_END, peek
 from corpora.formats.names import tidy
 from corpora.formats.sources import BadInput, Problem, SourceDocument, SourceFile
 from corpora.formats.treebanks import brackets, conllu_sentences, penn
-from corpora.formats.treebanks.sentences import LINE_END, Sentence, assemble
+from corpora.formats.treebanks.sentences import Sentence, assemble
 
 SOURCE = "CoNLL-U"
 SUFFIXES = (".conllu", ".conll-u")

@@ -6,9 +6,9 @@ from dataclasses import dataclass, field
 
 from corpora.formats import limits, plain_text
 from corpora.formats.bundle import Bundle, Format
-from corpora.formats.decoding import peek
+from corpora.formats.decoding import LINE_END, peek
 from corpora.formats.sources import BadInput, Problem, SourceDocument, SourceFile, Token
-from corpora.formats.treebanks.sentences import LINE_END, Phrase, Sentence, assemble
+from corpora.formats.treebanks.sentences import Phrase, Sentence, assemble
 
 SOURCE = "Penn trees"
 SUFFIXES = (".ptb", ".mrg", ".tree", ".trees", ".penn", ".parse")
@@ -66,8 +66,7 @@ def _trees(name: str, text: str, problems: list[Problem]) -> Iterator[Node]:
         if symbol == "(":
             path.append(Node(line))
             if len(path) > limits.TREE_DEPTH:
-                cause = f"the tree is nested more than {limits.TREE_DEPTH} deep; is a ) missing?"
-                raise BadInput([*problems, Problem(name, cause, path[0].line)])
+                raise BadInput([*problems, Problem(name, limits.TREE_TOO_DEEP, path[0].line)])
         elif not path:
             if not problems or problems[-1].line != line:
                 problems.append(Problem(name, f'"{symbol[:40]}" stands outside any tree', line))

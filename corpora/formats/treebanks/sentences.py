@@ -1,13 +1,10 @@
 """What the CoNLL formats and Penn trees share: parsed sentences, and how they become a document."""
 
-import re
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 
 from corpora.formats.sources import Constituent, SourceDocument, Syntax, Token
 from corpora.formats.treebanks.brackets import Cell
-
-LINE_END = re.compile(r"\r\n|[\r\n]")
 
 
 @dataclass(slots=True)

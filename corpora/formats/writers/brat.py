@@ -9,11 +9,12 @@ from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
-from corpora.formats.brat.lines import LINE_END, NOT_LABELLED, NOTE, Span
-from corpora.formats.sources import SourceDocument
+from corpora.formats.brat.lines import NOT_LABELLED, NOTE
+from corpora.formats.decoding import LINE_END
+from corpora.formats.sources import SourceDocument, Span
 from corpora.formats.writers.base import Corpus, CorpusWriter
 from corpora.formats.writers.delimited import plain_cell
-from corpora.formats.writers.published import Labels, by_person
+from corpora.formats.writers.whole_corpus import Labels, by_person, parts_of
 from corpora.formats.writers.zips import Entry, zipped
 
 LINE_ENDS = re.compile(r"[\r\n]+")
@@ -34,8 +35,7 @@ class _File:
 
     def lines(self, labels: Labels) -> Iterator[str]:
         for segment, values in zip(self.document.segments or (), labels, strict=True):
-            parts = segment.metadata.get("parts") or [(segment.begin, segment.end)]
-            yield self._mark(self.corpus.unit.title(), parts)
+            yield self._mark(self.corpus.unit.title(), parts_of(segment))
             if values is None:
                 yield self._line("A", f"{NOT_LABELLED} T{self._counts['T']}")
                 continue

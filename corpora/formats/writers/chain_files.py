@@ -7,7 +7,7 @@ from typing import Any
 
 from corpora.formats.sources import SourceDocument, Span
 from corpora.formats.writers.base import Corpus
-from corpora.formats.writers.published import by_person, labels_on
+from corpora.formats.writers.whole_corpus import by_person, labels_on
 from corpora.formats.writers.words import Words
 
 NOT_HELD = {"appositives": "appositives", "names": "the names of entities"}

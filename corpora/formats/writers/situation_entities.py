@@ -8,7 +8,7 @@ from corpora.formats.situation_labels import FEATURES, LABELS, situation_attribu
 from corpora.formats.sources import SourceDocument, SourceSegment
 from corpora.formats.writers.base import Corpus, CorpusWriter
 from corpora.formats.writers.markup import DECLARATION, FORBIDDEN, attributes, escaped
-from corpora.formats.writers.published import categories, labels_on
+from corpora.formats.writers.whole_corpus import categories, labels_on
 from corpora.formats.writers.zips import Entry, FileNames, zipped
 
 

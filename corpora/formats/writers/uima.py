@@ -13,7 +13,7 @@ from corpora.formats.sources import SourceDocument
 from corpora.formats.writers.base import Corpus, CorpusWriter
 from corpora.formats.writers.delimited import plain_cell
 from corpora.formats.writers.markup import DECLARATION, FORBIDDEN, attributes, escaped
-from corpora.formats.writers.published import Labels, by_person
+from corpora.formats.writers.whole_corpus import Labels, by_person, parts_of
 from corpora.formats.writers.zips import Entry, zipped
 
 RANGES = {bool: "Boolean", int: "Integer"}
@@ -68,7 +68,7 @@ def _annotations(
     for segment, given in zip(document.segments or (), labels, strict=True):
         values = given or {}
         own = {name: value for name, value in values.items() if name not in corpus.spans}
-        for part in segment.metadata.get("parts") or [(segment.begin, segment.end)]:
+        for part in parts_of(segment):
             yield (
                 corpus.unit.title(),
                 described(part, {"item": segment.metadata.get("item"), **own}),

@@ -6,7 +6,13 @@ from typing import Any
 from corpora.formats.labels import GOLD
 from corpora.formats.sources import SourceDocument
 from corpora.formats.writers.base import Corpus, CorpusWriter
-from corpora.formats.writers.published import UNDECIDED, categories, labels_on, tab_separated
+from corpora.formats.writers.whole_corpus import (
+    UNDECIDED,
+    categories,
+    labels_on,
+    parts_of,
+    tab_separated,
+)
 from corpora.formats.writers.zips import Entry, FileNames, zipped
 
 HEADINGS = {
@@ -44,10 +50,9 @@ def _rows(document: SourceDocument, corpus: Corpus) -> Iterator[list[str]]:
     for number, (segment, given) in enumerate(zip(segments, labels, strict=True), start=1):
         if any(who not in given for who, _ in columns):
             corpus.note(f"Where a {corpus.unit} lacks someone’s labels, the cells say {UNDECIDED}.")
-        parts = segment.metadata.get("parts") or [(segment.begin, segment.end)]
         yield [
             str(segment.metadata.get("segmentid") or number),
-            " ".join(document.text[begin:end] for begin, end in parts),
+            " ".join(document.text[begin:end] for begin, end in parts_of(segment)),
             *(_cell(given.get(who, {}), field) for who, field in columns),
         ]
 

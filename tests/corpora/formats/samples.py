@@ -6,6 +6,8 @@ import zipfile
 import pytest
 
 from corpora.formats import BadInput, SourceFile, read
+from corpora.formats.bundle import Bundle
+from corpora.formats.tables import read_table
 
 TEXT = "Lions hunt at night. One escaped."
 GENERICS_HEADER = "segmentid\ttext\tA_Cl\tA_clausal_aspect\tA_NP\tA_Cl+NP\n"
@@ -33,6 +35,17 @@ def problems(contents, **options):
     with pytest.raises(BadInput) as raised:
         reading(contents, **options)
     return [str(problem) for problem in raised.value.problems]
+
+
+def rows_by_file(name, content):
+    """The cells of a table with a column of file names, by that name."""
+    bundle, headings = Bundle(), {"file", "filename"}
+    table = read_table(
+        file(name, content), bundle, lambda keys: keys[1:] and headings & {*keys}, needs="file"
+    )
+    bundle.raise_problems()
+    [key] = headings & table.headings.keys()
+    return {row.cells.pop(key): row.cells for row in table.rows}
 
 
 def zipped(contents, method=zipfile.ZIP_DEFLATED):

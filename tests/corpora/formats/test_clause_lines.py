@@ -1,6 +1,6 @@
 import pytest
 
-from corpora.formats.bundle import ReadOptions
+from corpora.formats import ReadOptions
 from tests.corpora.formats.samples import document, problems
 
 LINES = "\nShe left \nbecause it rained.\n \n\nNobody minded.\n"

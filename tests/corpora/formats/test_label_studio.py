@@ -2,7 +2,7 @@ import json
 
 import pytest
 
-from corpora.formats.bundle import ReadOptions
+from corpora.formats import ReadOptions
 from tests.corpora.formats.samples import document, problems, reading
 
 FIELDS = {"se_type": "Type", "habituality": "Habituality"}

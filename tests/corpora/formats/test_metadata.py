@@ -1,5 +1,6 @@
 import pytest
 
+from corpora.formats import KnownDocument, ReadOptions
 from tests.corpora.formats.samples import TEXT, document, file, problems, reading
 
 
@@ -32,6 +33,18 @@ def test_a_row_may_name_its_file_in_several_ways(written):
 def test_folders_tell_namesakes_apart(tables):
     found = metadata({"x/a.txt": TEXT, "y/a.txt": TEXT} | tables)
     assert found == {"x/a": {"n": "1"}, "y/a": {"n": "2"}}
+
+
+@pytest.mark.parametrize(
+    "texts", [{"x/a.txt": TEXT, "y/a.txt": TEXT}, {"t.csv": "document,text\nx/a,One.\ny/a,Two."}]
+)
+def test_a_row_with_a_folder_is_not_about_a_namesake_in_another(texts):
+    assert metadata(texts | {"m.csv": "file,n\nx/a.txt,1"}) == {"x/a": {"n": "1"}, "y/a": {}}
+
+
+def test_a_table_describes_a_document_of_the_project_whose_name_has_a_folder():
+    options = ReadOptions(find_document={"x/a": KnownDocument("x/a", TEXT, {})}.get)
+    assert document({"m.csv": "file,n\nx/a,1"}, options=options).metadata == {"n": "1"}
 
 
 def test_a_given_table_wins_over_a_found_one():

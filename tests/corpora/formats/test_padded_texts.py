@@ -4,13 +4,14 @@ import pytest
 
 from corpora.formats import SourceFile, read
 
-TEXT = "  Owls hunt.\n"
+TEXT = "  Owls hunt. "
 
 
 @pytest.mark.parametrize(
     ("name", "content"),
     [
         ("spans.csv", f'document,text,begin,end\nowl,"{TEXT}",2,6\n'),
+        ("unquoted.csv", 'document,text,begin,end,note\nowl,  Owls hunt. ,2,6,"Say, ""who"""'),
         ("spans.jsonl", json.dumps({"document": "owl", "text": TEXT, "begin": 2, "end": 6})),
     ],
 )

@@ -71,7 +71,7 @@ def test_labels_of_two_schemes_are_not_mixed():
 
 def test_collected_files_are_sorted_and_named_from_the_given_folder(tmp_path):
     write(tmp_path, "z.txt", "c/b.txt", "c/sub/a.txt", "c/.git/config", "c/Thumbs.db")
-    files = collect([tmp_path / "z.txt", tmp_path / "c", tmp_path / "c/b.txt"])
+    files = collect([str(tmp_path / "z.txt"), tmp_path / "c", tmp_path / "c/b.txt"])
     assert [file.name for file in files] == ["c/b.txt", "c/sub/a.txt", "z.txt"]
 
 

@@ -4,10 +4,10 @@ import json
 import openpyxl
 import pytest
 
-from corpora.formats import BadInput, limits, read_metadata
+from corpora.formats import BadInput, limits
 from corpora.formats.bundle import Bundle
 from corpora.formats.tables import has_header, read_any_table
-from tests.corpora.formats.samples import file, zipped
+from tests.corpora.formats.samples import file, rows_by_file, zipped
 
 ROWS = [{"filename": "007", "genre": "café"}, {"filename": "b", "genre": "1"}]
 
@@ -37,6 +37,7 @@ SAVED = {
     "t.xlsx": workbook(cover=[["Read me"]], data=SHEET),
     "t.jsonl": "\n\n".join(map(json.dumps, ROWS)),
     "t.json": json.dumps(ROWS, indent=1),
+    "wrapped by hand.json": '{"rows": [\n' + ",\n".join(map(json.dumps, ROWS)) + "\n]}",
     "wrapped.json": json.dumps({"rows": ROWS}, indent=1),
 }
 
@@ -46,7 +47,7 @@ def test_every_kind_of_file_gives_the_same_table_to_every_caller(name):
     assert cells(name, SAVED[name]) == ROWS
     assert has_header(file(name, SAVED[name]), lambda keys: "genre" in keys)
     assert not has_header(file(name, SAVED[name]), lambda keys: "colour" in keys)
-    assert read_metadata(file(name, SAVED[name]))["007"] == {"genre": "café"}
+    assert rows_by_file(name, SAVED[name])["007"] == {"genre": "café"}
 
 
 def test_one_of_several_sheets_has_to_be_chosen():
@@ -63,6 +64,14 @@ def test_totals_and_notes_are_skipped_but_a_label_that_looks_like_one_is_kept():
 
 def test_json_lists_and_nested_keys_become_cells():
     assert cells("t.jsonl", '{"a": ["x", "y"], "b": {"c": true}}') == [{"a": "x+y", "b_c": "true"}]
+
+
+def test_a_lone_row_that_begins_with_a_list_is_not_taken_for_a_list_of_rows():
+    assert cells("t.jsonl", '{"a": [{"b": 1}], "c": ["x"]}') == [{"a_1_b": "1", "c": "x"}]
+
+
+def test_nan_in_json_is_an_empty_cell():
+    assert cells("t.jsonl", json.dumps({"a": 1, "b": float("nan")})) == [{"a": "1", "b": ""}]
 
 
 @pytest.mark.parametrize(

@@ -1,14 +1,14 @@
 import pytest
 
-from corpora.formats import BadInput, read_metadata
-from tests.corpora.formats.samples import file
+from corpora.formats import BadInput
+from tests.corpora.formats.samples import rows_by_file
 
 TABLE = 'filename|id|note\na.txt|007|"one, two;\n""three"""\nb.txt|8|NA\n'
 ROWS = {"a.txt": {"id": "007", "note": 'one, two;\n"three"'}, "b.txt": {"id": "8", "note": "NA"}}
 
 
 def rows(content):
-    return read_metadata(file("t.csv", content))
+    return rows_by_file("t.csv", content)
 
 
 @pytest.mark.parametrize("delimiter", [",", ";", "\t", "|", ", "])
@@ -23,6 +23,11 @@ def test_empty_rows_empty_columns_and_repeated_headers_are_passed_over():
 
 def test_a_quotation_mark_is_text_in_a_tab_separated_table_without_quoting():
     assert rows('file\ttitle\na\t"Run," she said\n') == {"a": {"title": '"Run," she said'}}
+
+
+def test_a_quotation_that_runs_over_two_rows_of_such_a_table_does_not_join_them():
+    found = rows('file\tclause\na\t"We ran\nb\tas it rained."\n')
+    assert found == {"a": {"clause": '"We ran'}, "b": {"clause": 'as it rained."'}}
 
 
 def test_a_long_cell_is_read():

@@ -3,7 +3,7 @@ import io
 import docx
 import pytest
 
-from corpora.formats.bundle import ReadOptions
+from corpora.formats import ReadOptions
 from tests.corpora.formats.samples import document, problems, reading, zipped
 
 NAMESPACE = "http://schemas.openxmlformats.org/wordprocessingml/2006/main"

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Any
 
 from corpora.formats.labels import GOLD
-from corpora.formats.sources import SourceDocument, SourceSegment
+from corpora.formats.sources import SourceDocument, SourceSegment, Span
 from corpora.formats.writers.base import Corpus
 from corpora.formats.writers.delimited import quoted
 from corpora.formats.writers.zips import Entry, FileNames
@@ -19,6 +19,11 @@ def labels_on(segment: SourceSegment) -> dict[str, dict[str, Any]]:
     """The values by annotator, with gold first."""
     gold = {} if segment.gold is None else {GOLD: segment.gold}
     return gold | {judgment.annotator: judgment.values for judgment in segment.judgments}
+
+
+def parts_of(segment: SourceSegment) -> Sequence[Span]:
+    """One span, or several if the segment is discontinuous."""
+    return segment.metadata.get("parts") or [(segment.begin, segment.end)]
 
 
 def by_person(corpus: Corpus) -> Iterator[tuple[str, SourceDocument, Labels]]:
