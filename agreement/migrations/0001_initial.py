@@ -11,6 +11,100 @@ class Migration(migrations.Migration):
 
     operations = [
         migrations.CreateModel(
+            name="Tally",
+            fields=[
+                (
+                    "document",
+                    models.OneToOneField(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        primary_key=True,
+                        serialize=False,
+                        to="annotation.projectdocument",
+                    ),
+                ),
+                ("revision", models.PositiveIntegerField(default=0)),
+                ("counts", models.JSONField(default=dict)),
+                ("items", models.JSONField(default=list)),
+            ],
+        ),
+        migrations.CreateModel(
+            name="Sum",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                (
+                    "project",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="sums",
+                        to="annotation.project",
+                    ),
+                ),
+                ("genre", models.TextField(blank=True)),
+                ("documents", models.PositiveIntegerField(default=0)),
+                ("changed_at", models.DateTimeField()),
+                ("counts", models.JSONField()),
+            ],
+        ),
+        migrations.CreateModel(
+            name="Summand",
+            fields=[
+                (
+                    "document",
+                    models.OneToOneField(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        primary_key=True,
+                        serialize=False,
+                        to="annotation.projectdocument",
+                    ),
+                ),
+                ("revision", models.PositiveIntegerField()),
+                ("genre", models.TextField(blank=True)),
+                ("counts", models.JSONField()),
+            ],
+        ),
+        migrations.CreateModel(
+            name="QueueEntry",
+            fields=[
+                (
+                    "item",
+                    models.OneToOneField(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        primary_key=True,
+                        related_name="queue_entry",
+                        serialize=False,
+                        to="annotation.item",
+                    ),
+                ),
+                (
+                    "document",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="+",
+                        to="annotation.projectdocument",
+                    ),
+                ),
+                ("flagged", models.BooleanField()),
+                ("split", models.TextField(blank=True)),
+                (
+                    "vote",
+                    models.CharField(
+                        choices=[
+                            ("waiting", "Waiting"),
+                            ("settled", "Settled"),
+                            ("unsettled", "Unsettled"),
+                        ],
+                        max_length=10,
+                    ),
+                ),
+                ("basis", models.CharField(max_length=16)),
+            ],
+        ),
+        migrations.CreateModel(
             name="QueueCount",
             fields=[
                 (
@@ -34,40 +128,6 @@ class Migration(migrations.Migration):
             ],
         ),
         migrations.CreateModel(
-            name="Summand",
-            fields=[
-                (
-                    "document",
-                    models.OneToOneField(
-                        on_delete=django.db.models.deletion.CASCADE,
-                        primary_key=True,
-                        serialize=False,
-                        to="annotation.projectdocument",
-                    ),
-                ),
-                ("revision", models.PositiveIntegerField()),
-                ("genre", models.TextField(blank=True)),
-                ("counts", models.JSONField()),
-            ],
-        ),
-        migrations.CreateModel(
-            name="Tally",
-            fields=[
-                (
-                    "document",
-                    models.OneToOneField(
-                        on_delete=django.db.models.deletion.CASCADE,
-                        primary_key=True,
-                        serialize=False,
-                        to="annotation.projectdocument",
-                    ),
-                ),
-                ("revision", models.PositiveIntegerField(default=0)),
-                ("counts", models.JSONField(default=dict)),
-                ("items", models.JSONField(default=list)),
-            ],
-        ),
-        migrations.CreateModel(
             name="DraftRuling",
             fields=[
                 (
@@ -76,10 +136,16 @@ class Migration(migrations.Migration):
                         auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
                     ),
                 ),
+                (
+                    "item",
+                    models.OneToOneField(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="+",
+                        to="annotation.item",
+                    ),
+                ),
                 ("steps", models.JSONField(default=list)),
                 ("version", models.PositiveIntegerField(default=0)),
-                ("changed_at", models.DateTimeField(null=True)),
-                ("basis", models.CharField(blank=True, max_length=16)),
                 (
                     "author",
                     models.ForeignKey(
@@ -89,73 +155,8 @@ class Migration(migrations.Migration):
                         to="annotation.member",
                     ),
                 ),
-                (
-                    "item",
-                    models.OneToOneField(
-                        on_delete=django.db.models.deletion.CASCADE,
-                        related_name="+",
-                        to="annotation.item",
-                    ),
-                ),
-            ],
-        ),
-        migrations.CreateModel(
-            name="FrequencyTable",
-            fields=[
-                (
-                    "id",
-                    models.BigAutoField(
-                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
-                    ),
-                ),
-                ("file_name", models.TextField()),
-                ("documents", models.PositiveBigIntegerField()),
-                ("counts", models.JSONField()),
-                (
-                    "project",
-                    models.OneToOneField(
-                        on_delete=django.db.models.deletion.CASCADE,
-                        related_name="+",
-                        to="annotation.project",
-                    ),
-                ),
-            ],
-        ),
-        migrations.CreateModel(
-            name="QueueEntry",
-            fields=[
-                (
-                    "item",
-                    models.OneToOneField(
-                        on_delete=django.db.models.deletion.CASCADE,
-                        primary_key=True,
-                        related_name="queue_entry",
-                        serialize=False,
-                        to="annotation.item",
-                    ),
-                ),
-                ("flagged", models.BooleanField()),
-                ("split", models.TextField(blank=True)),
-                (
-                    "vote",
-                    models.CharField(
-                        choices=[
-                            ("waiting", "Waiting"),
-                            ("settled", "Settled"),
-                            ("unsettled", "Unsettled"),
-                        ],
-                        max_length=10,
-                    ),
-                ),
-                ("basis", models.CharField(max_length=16)),
-                (
-                    "document",
-                    models.ForeignKey(
-                        on_delete=django.db.models.deletion.CASCADE,
-                        related_name="+",
-                        to="annotation.projectdocument",
-                    ),
-                ),
+                ("changed_at", models.DateTimeField(null=True)),
+                ("basis", models.CharField(blank=True, max_length=16)),
             ],
         ),
         migrations.CreateModel(
@@ -167,9 +168,6 @@ class Migration(migrations.Migration):
                         auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
                     ),
                 ),
-                ("computed_at", models.DateTimeField()),
-                ("is_complete", models.BooleanField(default=True)),
-                ("content", models.JSONField()),
                 (
                     "project",
                     models.ForeignKey(
@@ -178,29 +176,9 @@ class Migration(migrations.Migration):
                         to="annotation.project",
                     ),
                 ),
-            ],
-        ),
-        migrations.CreateModel(
-            name="Sum",
-            fields=[
-                (
-                    "id",
-                    models.BigAutoField(
-                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
-                    ),
-                ),
-                ("genre", models.TextField(blank=True)),
-                ("documents", models.PositiveIntegerField(default=0)),
-                ("changed_at", models.DateTimeField()),
-                ("counts", models.JSONField()),
-                (
-                    "project",
-                    models.ForeignKey(
-                        on_delete=django.db.models.deletion.CASCADE,
-                        related_name="sums",
-                        to="annotation.project",
-                    ),
-                ),
+                ("computed_at", models.DateTimeField()),
+                ("is_complete", models.BooleanField(default=True)),
+                ("content", models.JSONField()),
             ],
         ),
         migrations.CreateModel(
@@ -212,9 +190,15 @@ class Migration(migrations.Migration):
                         auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
                     ),
                 ),
+                (
+                    "project",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="frozen_reports",
+                        to="annotation.project",
+                    ),
+                ),
                 ("name", models.CharField(max_length=100)),
-                ("frozen_at", models.DateTimeField(auto_now_add=True)),
-                ("files", models.JSONField()),
                 (
                     "author",
                     models.ForeignKey(
@@ -224,19 +208,35 @@ class Migration(migrations.Migration):
                         to="annotation.member",
                     ),
                 ),
-                (
-                    "project",
-                    models.ForeignKey(
-                        on_delete=django.db.models.deletion.CASCADE,
-                        related_name="frozen_reports",
-                        to="annotation.project",
-                    ),
-                ),
+                ("frozen_at", models.DateTimeField(auto_now_add=True)),
+                ("files", models.JSONField()),
             ],
             options={
                 "constraints": [
                     models.UniqueConstraint(fields=("project", "name"), name="one_report_per_name")
                 ],
             },
+        ),
+        migrations.CreateModel(
+            name="FrequencyTable",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                (
+                    "project",
+                    models.OneToOneField(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="+",
+                        to="annotation.project",
+                    ),
+                ),
+                ("file_name", models.TextField()),
+                ("documents", models.PositiveBigIntegerField()),
+                ("counts", models.JSONField()),
+            ],
         ),
     ]

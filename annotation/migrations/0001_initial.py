@@ -12,218 +12,11 @@ class Migration(migrations.Migration):
 
     dependencies = [
         ("accounts", "0001_initial"),
+        ("accounts", "__first__"),
         ("corpora", "0001_initial"),
-        migrations.swappable_dependency(settings.AUTH_USER_MODEL),
     ]
 
     operations = [
-        migrations.CreateModel(
-            name="ExportFile",
-            fields=[
-                (
-                    "id",
-                    models.BigAutoField(
-                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
-                    ),
-                ),
-                ("options", models.JSONField()),
-                ("name", models.CharField(max_length=200)),
-                (
-                    "state",
-                    models.CharField(
-                        choices=[("pending", "Pending"), ("done", "Done"), ("failed", "Failed")],
-                        default="pending",
-                        max_length=10,
-                    ),
-                ),
-                ("size", models.PositiveBigIntegerField(default=0)),
-                ("notes", models.JSONField(default=list)),
-                ("requested_at", models.DateTimeField(auto_now_add=True)),
-            ],
-        ),
-        migrations.CreateModel(
-            name="ExportPiece",
-            fields=[
-                (
-                    "id",
-                    models.BigAutoField(
-                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
-                    ),
-                ),
-                ("data", models.BinaryField()),
-                (
-                    "file",
-                    models.ForeignKey(
-                        on_delete=django.db.models.deletion.CASCADE,
-                        related_name="pieces",
-                        to="annotation.exportfile",
-                    ),
-                ),
-            ],
-        ),
-        migrations.CreateModel(
-            name="Item",
-            fields=[
-                (
-                    "id",
-                    models.BigAutoField(
-                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
-                    ),
-                ),
-                ("number", models.PositiveIntegerField()),
-                ("begin", models.PositiveIntegerField()),
-                ("end", models.PositiveIntegerField()),
-                ("overlap", models.PositiveSmallIntegerField()),
-                ("metadata", models.JSONField(default=dict)),
-                ("stage", models.PositiveSmallIntegerField(default=0)),
-                ("given", models.JSONField(default=dict)),
-                ("retired_at", models.DateTimeField(null=True)),
-                ("ruling_revision", models.PositiveIntegerField(default=0)),
-                (
-                    "predecessors",
-                    models.ManyToManyField(related_name="successors", to="annotation.item"),
-                ),
-            ],
-        ),
-        migrations.CreateModel(
-            name="Member",
-            fields=[
-                (
-                    "id",
-                    models.BigAutoField(
-                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
-                    ),
-                ),
-                ("name", models.CharField(max_length=150)),
-                (
-                    "kind",
-                    models.CharField(
-                        choices=[("person", "Person"), ("model", "Model")],
-                        default="person",
-                        max_length=10,
-                    ),
-                ),
-                (
-                    "state",
-                    models.CharField(
-                        choices=[
-                            ("active", "Active"),
-                            ("paused", "Paused"),
-                            ("removed", "Removed"),
-                            ("stopped", "Stopped"),
-                            ("importing", "Importing"),
-                        ],
-                        default="active",
-                        max_length=10,
-                    ),
-                ),
-                ("is_lead", models.BooleanField(default=False)),
-                ("is_annotator", models.BooleanField(default=False)),
-                ("is_adjudicator", models.BooleanField(default=False)),
-                ("is_expert", models.BooleanField(default=False)),
-                ("is_worker", models.BooleanField(default=False)),
-                ("trust", models.FloatField(default=1)),
-                ("blindness_lifted_at", models.DateTimeField(null=True)),
-                ("passed_training_at", models.DateTimeField(null=True)),
-                ("guideline_seen", models.PositiveIntegerField(default=0)),
-                (
-                    "invitation",
-                    models.OneToOneField(
-                        null=True,
-                        on_delete=django.db.models.deletion.SET_NULL,
-                        related_name="+",
-                        to="accounts.invitation",
-                    ),
-                ),
-                (
-                    "user",
-                    models.ForeignKey(
-                        null=True,
-                        on_delete=django.db.models.deletion.SET_NULL,
-                        related_name="memberships",
-                        to=settings.AUTH_USER_MODEL,
-                    ),
-                ),
-            ],
-        ),
-        migrations.AddField(
-            model_name="exportfile",
-            name="requested_by",
-            field=models.ForeignKey(
-                on_delete=django.db.models.deletion.CASCADE,
-                related_name="exports",
-                to="annotation.member",
-            ),
-        ),
-        migrations.CreateModel(
-            name="Passage",
-            fields=[
-                (
-                    "id",
-                    models.BigAutoField(
-                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
-                    ),
-                ),
-                ("stage", models.PositiveSmallIntegerField(default=0)),
-                ("overlap", models.PositiveSmallIntegerField()),
-                ("taken", models.PositiveSmallIntegerField(default=0)),
-                (
-                    "follows",
-                    models.ForeignKey(
-                        null=True,
-                        on_delete=django.db.models.deletion.CASCADE,
-                        related_name="followers",
-                        to="annotation.passage",
-                    ),
-                ),
-                ("items", models.ManyToManyField(related_name="passages", to="annotation.item")),
-            ],
-        ),
-        migrations.CreateModel(
-            name="Batch",
-            fields=[
-                (
-                    "id",
-                    models.BigAutoField(
-                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
-                    ),
-                ),
-                (
-                    "state",
-                    models.CharField(
-                        choices=[
-                            ("open", "Open"),
-                            ("submitted", "Submitted"),
-                            ("released", "Released"),
-                        ],
-                        default="open",
-                        max_length=10,
-                    ),
-                ),
-                ("opened_at", models.DateTimeField(default=django.utils.timezone.now)),
-                ("returned_because", models.CharField(blank=True, max_length=300)),
-                ("submitted_at", models.DateTimeField(null=True)),
-                ("submission", models.CharField(blank=True, max_length=40)),
-                (
-                    "member",
-                    models.ForeignKey(
-                        db_index=False,
-                        on_delete=django.db.models.deletion.CASCADE,
-                        related_name="batches",
-                        to="annotation.member",
-                    ),
-                ),
-                (
-                    "passage",
-                    models.ForeignKey(
-                        db_index=False,
-                        on_delete=django.db.models.deletion.CASCADE,
-                        related_name="batches",
-                        to="annotation.passage",
-                    ),
-                ),
-            ],
-        ),
         migrations.CreateModel(
             name="Project",
             fields=[
@@ -236,6 +29,14 @@ class Migration(migrations.Migration):
                 ("slug", models.SlugField(max_length=80, unique=True)),
                 ("name", models.CharField(max_length=200)),
                 ("description", models.TextField(blank=True)),
+                (
+                    "corpus",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="projects",
+                        to="corpora.corpus",
+                    ),
+                ),
                 ("scheme_source", models.TextField()),
                 (
                     "overlap",
@@ -300,27 +101,10 @@ class Migration(migrations.Migration):
                 ("created_at", models.DateTimeField(auto_now_add=True)),
                 ("is_live", models.BooleanField(default=True)),
                 ("deleted_at", models.DateTimeField(null=True)),
-                (
-                    "corpus",
-                    models.ForeignKey(
-                        on_delete=django.db.models.deletion.PROTECT,
-                        related_name="projects",
-                        to="corpora.corpus",
-                    ),
-                ),
             ],
         ),
-        migrations.AddField(
-            model_name="member",
-            name="project",
-            field=models.ForeignKey(
-                on_delete=django.db.models.deletion.CASCADE,
-                related_name="members",
-                to="annotation.project",
-            ),
-        ),
         migrations.CreateModel(
-            name="Import",
+            name="Member",
             fields=[
                 (
                     "id",
@@ -328,36 +112,73 @@ class Migration(migrations.Migration):
                         auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
                     ),
                 ),
-                ("title", models.CharField(max_length=200)),
-                ("genre", models.CharField(blank=True, max_length=100)),
-                ("for_training", models.BooleanField(default=False)),
-                ("first_sentences", models.PositiveIntegerField(null=True)),
-                ("options", models.JSONField(default=dict)),
-                (
-                    "state",
-                    models.CharField(
-                        choices=[
-                            ("pending", "Pending"),
-                            ("preview", "Preview"),
-                            ("done", "Done"),
-                            ("failed", "Failed"),
-                        ],
-                        default="pending",
-                        max_length=10,
-                    ),
-                ),
-                ("summary", models.JSONField(default=dict)),
-                ("problems", models.JSONField(default=list)),
-                ("touched_at", models.DateTimeField(auto_now=True)),
                 (
                     "project",
                     models.ForeignKey(
                         on_delete=django.db.models.deletion.CASCADE,
-                        related_name="imports",
+                        related_name="members",
                         to="annotation.project",
                     ),
                 ),
+                ("name", models.CharField(max_length=150)),
+                (
+                    "kind",
+                    models.CharField(
+                        choices=[("person", "Person"), ("model", "Model")],
+                        default="person",
+                        max_length=10,
+                    ),
+                ),
+                (
+                    "state",
+                    models.CharField(
+                        choices=[
+                            ("active", "Active"),
+                            ("paused", "Paused"),
+                            ("removed", "Removed"),
+                            ("stopped", "Stopped"),
+                            ("importing", "Importing"),
+                        ],
+                        default="active",
+                        max_length=10,
+                    ),
+                ),
+                (
+                    "user",
+                    models.ForeignKey(
+                        null=True,
+                        on_delete=django.db.models.deletion.SET_NULL,
+                        related_name="memberships",
+                        to=settings.AUTH_USER_MODEL,
+                    ),
+                ),
+                (
+                    "invitation",
+                    models.OneToOneField(
+                        null=True,
+                        on_delete=django.db.models.deletion.SET_NULL,
+                        related_name="+",
+                        to="accounts.invitation",
+                    ),
+                ),
+                ("is_lead", models.BooleanField(default=False)),
+                ("is_annotator", models.BooleanField(default=False)),
+                ("is_adjudicator", models.BooleanField(default=False)),
+                ("is_expert", models.BooleanField(default=False)),
+                ("is_worker", models.BooleanField(default=False)),
+                ("trust", models.FloatField(default=1)),
+                ("blindness_lifted_at", models.DateTimeField(null=True)),
+                ("passed_training_at", models.DateTimeField(null=True)),
+                ("guideline_seen", models.PositiveIntegerField(default=0)),
             ],
+            options={
+                "constraints": [
+                    models.UniqueConstraint(fields=("project", "name"), name="one_member_per_name"),
+                    models.UniqueConstraint(
+                        fields=("project", "user"), name="one_member_per_account"
+                    ),
+                ],
+            },
         ),
         migrations.CreateModel(
             name="Guideline",
@@ -368,10 +189,16 @@ class Migration(migrations.Migration):
                         auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
                     ),
                 ),
+                (
+                    "project",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="guidelines",
+                        to="annotation.project",
+                    ),
+                ),
                 ("version", models.PositiveIntegerField()),
                 ("text", models.TextField()),
-                ("note", models.CharField(blank=True, max_length=300)),
-                ("created_at", models.DateTimeField(auto_now_add=True)),
                 (
                     "author",
                     models.ForeignKey(
@@ -381,15 +208,16 @@ class Migration(migrations.Migration):
                         to="annotation.member",
                     ),
                 ),
-                (
-                    "project",
-                    models.ForeignKey(
-                        on_delete=django.db.models.deletion.CASCADE,
-                        related_name="guidelines",
-                        to="annotation.project",
-                    ),
-                ),
+                ("note", models.CharField(blank=True, max_length=300)),
+                ("created_at", models.DateTimeField(auto_now_add=True)),
             ],
+            options={
+                "constraints": [
+                    models.UniqueConstraint(
+                        fields=("project", "version"), name="one_guideline_per_version"
+                    )
+                ],
+            },
         ),
         migrations.CreateModel(
             name="Crowd",
@@ -398,6 +226,14 @@ class Migration(migrations.Migration):
                     "id",
                     models.BigAutoField(
                         auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                (
+                    "project",
+                    models.OneToOneField(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="crowd",
+                        to="annotation.project",
                     ),
                 ),
                 (
@@ -461,14 +297,159 @@ class Migration(migrations.Migration):
                         validators=[django.core.validators.MinValueValidator(0)],
                     ),
                 ),
+            ],
+        ),
+        migrations.CreateModel(
+            name="Worker",
+            fields=[
                 (
-                    "project",
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                (
+                    "member",
                     models.OneToOneField(
                         on_delete=django.db.models.deletion.CASCADE,
-                        related_name="crowd",
+                        related_name="worker",
+                        to="annotation.member",
+                    ),
+                ),
+                (
+                    "crowd",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="workers",
+                        to="annotation.crowd",
+                    ),
+                ),
+                ("external_id", models.CharField(max_length=100)),
+                ("consented_at", models.DateTimeField(auto_now_add=True)),
+                ("finished_at", models.DateTimeField(null=True)),
+                ("questions_answered", models.PositiveIntegerField(default=0)),
+                ("questions_right", models.PositiveIntegerField(default=0)),
+                ("is_vouched_for", models.BooleanField(default=False)),
+            ],
+            options={
+                "constraints": [
+                    models.UniqueConstraint(
+                        fields=("crowd", "external_id"), name="one_worker_per_id"
+                    )
+                ],
+            },
+        ),
+        migrations.CreateModel(
+            name="ExportFile",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                (
+                    "requested_by",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="exports",
+                        to="annotation.member",
+                    ),
+                ),
+                ("options", models.JSONField()),
+                ("name", models.CharField(max_length=200)),
+                (
+                    "state",
+                    models.CharField(
+                        choices=[("pending", "Pending"), ("done", "Done"), ("failed", "Failed")],
+                        default="pending",
+                        max_length=10,
+                    ),
+                ),
+                ("size", models.PositiveBigIntegerField(default=0)),
+                ("notes", models.JSONField(default=list)),
+                ("requested_at", models.DateTimeField(auto_now_add=True)),
+            ],
+        ),
+        migrations.CreateModel(
+            name="ExportPiece",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                (
+                    "file",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="pieces",
+                        to="annotation.exportfile",
+                    ),
+                ),
+                ("data", models.BinaryField()),
+            ],
+        ),
+        migrations.CreateModel(
+            name="Import",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                (
+                    "project",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="imports",
                         to="annotation.project",
                     ),
                 ),
+                ("title", models.CharField(max_length=200)),
+                ("genre", models.CharField(blank=True, max_length=100)),
+                ("for_training", models.BooleanField(default=False)),
+                ("first_sentences", models.PositiveIntegerField(null=True)),
+                ("options", models.JSONField(default=dict)),
+                (
+                    "state",
+                    models.CharField(
+                        choices=[
+                            ("pending", "Pending"),
+                            ("preview", "Preview"),
+                            ("done", "Done"),
+                            ("failed", "Failed"),
+                        ],
+                        default="pending",
+                        max_length=10,
+                    ),
+                ),
+                ("summary", models.JSONField(default=dict)),
+                ("problems", models.JSONField(default=list)),
+                ("touched_at", models.DateTimeField(auto_now=True)),
+            ],
+        ),
+        migrations.CreateModel(
+            name="UploadedFile",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                (
+                    "upload",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="files",
+                        to="annotation.import",
+                    ),
+                ),
+                ("name", models.TextField()),
+                ("data", models.BinaryField()),
             ],
         ),
         migrations.CreateModel(
@@ -478,21 +459,6 @@ class Migration(migrations.Migration):
                     "id",
                     models.BigAutoField(
                         auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
-                    ),
-                ),
-                ("name", models.TextField()),
-                ("metadata", models.JSONField(default=dict)),
-                ("for_training", models.BooleanField(default=False)),
-                ("came_labelled", models.BooleanField(default=False)),
-                ("is_live", models.BooleanField(default=False)),
-                ("revision", models.PositiveIntegerField(default=1)),
-                (
-                    "came_with",
-                    models.ForeignKey(
-                        null=True,
-                        on_delete=django.db.models.deletion.SET_NULL,
-                        related_name="documents",
-                        to="annotation.import",
                     ),
                 ),
                 (
@@ -511,28 +477,34 @@ class Migration(migrations.Migration):
                         to="corpora.document",
                     ),
                 ),
+                ("name", models.TextField()),
+                ("metadata", models.JSONField(default=dict)),
+                (
+                    "came_with",
+                    models.ForeignKey(
+                        null=True,
+                        on_delete=django.db.models.deletion.SET_NULL,
+                        related_name="documents",
+                        to="annotation.import",
+                    ),
+                ),
+                ("for_training", models.BooleanField(default=False)),
+                ("came_labelled", models.BooleanField(default=False)),
+                ("is_live", models.BooleanField(default=False)),
+                ("revision", models.PositiveIntegerField(default=1)),
             ],
-        ),
-        migrations.AddField(
-            model_name="passage",
-            name="document",
-            field=models.ForeignKey(
-                on_delete=django.db.models.deletion.CASCADE,
-                related_name="passages",
-                to="annotation.projectdocument",
-            ),
-        ),
-        migrations.AddField(
-            model_name="item",
-            name="document",
-            field=models.ForeignKey(
-                on_delete=django.db.models.deletion.CASCADE,
-                related_name="items",
-                to="annotation.projectdocument",
-            ),
+            options={
+                "constraints": [
+                    models.UniqueConstraint(
+                        condition=models.Q(("is_live", True)),
+                        fields=("project", "name"),
+                        name="one_live_document_per_name",
+                    )
+                ],
+            },
         ),
         migrations.CreateModel(
-            name="Assignment",
+            name="Item",
             fields=[
                 (
                     "id",
@@ -540,24 +512,151 @@ class Migration(migrations.Migration):
                         auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
                     ),
                 ),
-                ("genre", models.TextField(blank=True)),
-                (
-                    "member",
-                    models.ForeignKey(
-                        on_delete=django.db.models.deletion.CASCADE,
-                        related_name="assignments",
-                        to="annotation.member",
-                    ),
-                ),
                 (
                     "document",
                     models.ForeignKey(
-                        null=True,
                         on_delete=django.db.models.deletion.CASCADE,
-                        related_name="assignments",
+                        related_name="items",
                         to="annotation.projectdocument",
                     ),
                 ),
+                ("number", models.PositiveIntegerField()),
+                ("begin", models.PositiveIntegerField()),
+                ("end", models.PositiveIntegerField()),
+                ("overlap", models.PositiveSmallIntegerField()),
+                ("metadata", models.JSONField(default=dict)),
+                ("stage", models.PositiveSmallIntegerField(default=0)),
+                ("given", models.JSONField(default=dict)),
+                ("retired_at", models.DateTimeField(null=True)),
+                ("ruling_revision", models.PositiveIntegerField(default=0)),
+                (
+                    "predecessors",
+                    models.ManyToManyField(related_name="successors", to="annotation.item"),
+                ),
+            ],
+            options={
+                "constraints": [
+                    models.CheckConstraint(
+                        condition=models.Q(("begin__lt", models.F("end"))), name="item_is_not_empty"
+                    ),
+                    models.UniqueConstraint(
+                        condition=models.Q(("retired_at", None), ("stage__gt", 0)),
+                        fields=("document", "begin", "stage"),
+                        name="one_item_per_later_stage",
+                    ),
+                ],
+            },
+        ),
+        migrations.CreateModel(
+            name="DismissedProposal",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                (
+                    "item",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="dismissed_proposals",
+                        to="annotation.item",
+                    ),
+                ),
+                ("mark", models.CharField(max_length=100)),
+            ],
+            options={
+                "constraints": [
+                    models.UniqueConstraint(fields=("item", "mark"), name="dismissed_once")
+                ],
+            },
+        ),
+        migrations.CreateModel(
+            name="Ruling",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                (
+                    "item",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="rulings",
+                        to="annotation.item",
+                    ),
+                ),
+                (
+                    "author",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="rulings",
+                        to="annotation.member",
+                    ),
+                ),
+                ("values", models.JSONField()),
+                ("readings", models.JSONField(default=list)),
+                ("reason", models.TextField(blank=True)),
+                ("basis", models.CharField(max_length=16)),
+                ("replaced", models.JSONField(null=True)),
+                ("made_at", models.DateTimeField(auto_now_add=True)),
+                ("undone_at", models.DateTimeField(null=True)),
+                (
+                    "undone_by",
+                    models.ForeignKey(
+                        null=True,
+                        on_delete=django.db.models.deletion.SET_NULL,
+                        related_name="+",
+                        to="annotation.member",
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
+            name="Gold",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                (
+                    "item",
+                    models.OneToOneField(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="gold",
+                        to="annotation.item",
+                    ),
+                ),
+                ("values", models.JSONField()),
+                (
+                    "source",
+                    models.CharField(
+                        choices=[
+                            ("vote", "Vote"),
+                            ("model", "Model"),
+                            ("adjudicator", "Adjudicator"),
+                            ("import", "Import"),
+                        ],
+                        max_length=12,
+                    ),
+                ),
+                (
+                    "ruling",
+                    models.OneToOneField(
+                        null=True,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="+",
+                        to="annotation.ruling",
+                    ),
+                ),
+                ("confidence", models.FloatField(null=True)),
+                ("method", models.CharField(blank=True, max_length=30)),
+                ("basis", models.CharField(blank=True, max_length=16)),
             ],
         ),
         migrations.CreateModel(
@@ -567,6 +666,14 @@ class Migration(migrations.Migration):
                     "id",
                     models.BigAutoField(
                         auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                (
+                    "project",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="rounds",
+                        to="annotation.project",
                     ),
                 ),
                 (
@@ -586,24 +693,160 @@ class Migration(migrations.Migration):
                 ("pass_mark", models.PositiveSmallIntegerField(default=80)),
                 ("fields", models.JSONField(default=list)),
                 ("wait_days", models.PositiveSmallIntegerField(default=21)),
+            ],
+            options={
+                "constraints": [
+                    models.UniqueConstraint(
+                        fields=("project", "kind"), name="one_round_of_each_kind"
+                    )
+                ],
+            },
+        ),
+        migrations.CreateModel(
+            name="Passage",
+            fields=[
                 (
-                    "project",
-                    models.ForeignKey(
-                        on_delete=django.db.models.deletion.CASCADE,
-                        related_name="rounds",
-                        to="annotation.project",
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
                     ),
                 ),
+                (
+                    "round",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="passages",
+                        to="annotation.round",
+                    ),
+                ),
+                (
+                    "follows",
+                    models.ForeignKey(
+                        null=True,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="followers",
+                        to="annotation.passage",
+                    ),
+                ),
+                (
+                    "document",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="passages",
+                        to="annotation.projectdocument",
+                    ),
+                ),
+                ("stage", models.PositiveSmallIntegerField(default=0)),
+                ("overlap", models.PositiveSmallIntegerField()),
+                ("taken", models.PositiveSmallIntegerField(default=0)),
+                ("items", models.ManyToManyField(related_name="passages", to="annotation.item")),
+            ],
+            options={
+                "indexes": [
+                    models.Index(
+                        condition=models.Q(("taken__lt", models.F("overlap"))),
+                        fields=["round", "taken", "id"],
+                        name="free_by_age",
+                    ),
+                    models.Index(
+                        condition=models.Q(("taken__lt", models.F("overlap"))),
+                        fields=["round", "-taken", "-stage", "id"],
+                        name="free_by_progress",
+                    ),
+                ],
+                "constraints": [
+                    models.CheckConstraint(
+                        condition=models.Q(("taken__lte", models.F("overlap"))),
+                        name="passage_is_not_overbooked",
+                    )
+                ],
+            },
+        ),
+        migrations.CreateModel(
+            name="Assignment",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                (
+                    "member",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="assignments",
+                        to="annotation.member",
+                    ),
+                ),
+                (
+                    "document",
+                    models.ForeignKey(
+                        null=True,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="assignments",
+                        to="annotation.projectdocument",
+                    ),
+                ),
+                ("genre", models.TextField(blank=True)),
             ],
         ),
-        migrations.AddField(
-            model_name="passage",
-            name="round",
-            field=models.ForeignKey(
-                on_delete=django.db.models.deletion.CASCADE,
-                related_name="passages",
-                to="annotation.round",
-            ),
+        migrations.CreateModel(
+            name="Batch",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                (
+                    "passage",
+                    models.ForeignKey(
+                        db_index=False,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="batches",
+                        to="annotation.passage",
+                    ),
+                ),
+                (
+                    "member",
+                    models.ForeignKey(
+                        db_index=False,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="batches",
+                        to="annotation.member",
+                    ),
+                ),
+                (
+                    "state",
+                    models.CharField(
+                        choices=[
+                            ("open", "Open"),
+                            ("submitted", "Submitted"),
+                            ("released", "Released"),
+                        ],
+                        default="open",
+                        max_length=10,
+                    ),
+                ),
+                ("opened_at", models.DateTimeField(default=django.utils.timezone.now)),
+                ("returned_because", models.CharField(blank=True, max_length=300)),
+                ("submitted_at", models.DateTimeField(null=True)),
+                ("submission", models.CharField(blank=True, max_length=40)),
+            ],
+            options={
+                "indexes": [
+                    models.Index(
+                        fields=["member", "state", "submitted_at", "id"], name="batches_of_a_member"
+                    )
+                ],
+                "constraints": [
+                    models.UniqueConstraint(
+                        fields=("passage", "member"), name="one_batch_per_annotator"
+                    )
+                ],
+            },
         ),
         migrations.CreateModel(
             name="Judgment",
@@ -612,6 +855,43 @@ class Migration(migrations.Migration):
                     "id",
                     models.BigAutoField(
                         auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                (
+                    "batch",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="judgments",
+                        to="annotation.batch",
+                    ),
+                ),
+                (
+                    "item",
+                    models.ForeignKey(
+                        db_index=False,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="judgments",
+                        to="annotation.item",
+                    ),
+                ),
+                (
+                    "round",
+                    models.ForeignKey(
+                        db_constraint=False,
+                        db_index=False,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="+",
+                        to="annotation.round",
+                    ),
+                ),
+                (
+                    "member",
+                    models.ForeignKey(
+                        db_constraint=False,
+                        db_index=False,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="judgments",
+                        to="annotation.member",
                     ),
                 ),
                 ("values", models.JSONField(default=dict)),
@@ -635,206 +915,12 @@ class Migration(migrations.Migration):
                         max_length=10,
                     ),
                 ),
-                (
-                    "batch",
-                    models.ForeignKey(
-                        on_delete=django.db.models.deletion.CASCADE,
-                        related_name="judgments",
-                        to="annotation.batch",
-                    ),
-                ),
-                (
-                    "item",
-                    models.ForeignKey(
-                        db_index=False,
-                        on_delete=django.db.models.deletion.CASCADE,
-                        related_name="judgments",
-                        to="annotation.item",
-                    ),
-                ),
-                (
-                    "member",
-                    models.ForeignKey(
-                        db_index=False,
-                        on_delete=django.db.models.deletion.CASCADE,
-                        related_name="judgments",
-                        to="annotation.member",
-                    ),
-                ),
-                (
-                    "round",
-                    models.ForeignKey(
-                        db_index=False,
-                        on_delete=django.db.models.deletion.CASCADE,
-                        related_name="+",
-                        to="annotation.round",
-                    ),
-                ),
-            ],
-        ),
-        migrations.CreateModel(
-            name="Ruling",
-            fields=[
-                (
-                    "id",
-                    models.BigAutoField(
-                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
-                    ),
-                ),
-                ("values", models.JSONField()),
-                ("readings", models.JSONField(default=list)),
-                ("reason", models.TextField(blank=True)),
-                ("basis", models.CharField(max_length=16)),
-                ("replaced", models.JSONField(null=True)),
-                ("made_at", models.DateTimeField(auto_now_add=True)),
-                ("undone_at", models.DateTimeField(null=True)),
-                (
-                    "author",
-                    models.ForeignKey(
-                        on_delete=django.db.models.deletion.CASCADE,
-                        related_name="rulings",
-                        to="annotation.member",
-                    ),
-                ),
-                (
-                    "item",
-                    models.ForeignKey(
-                        on_delete=django.db.models.deletion.CASCADE,
-                        related_name="rulings",
-                        to="annotation.item",
-                    ),
-                ),
-                (
-                    "undone_by",
-                    models.ForeignKey(
-                        null=True,
-                        on_delete=django.db.models.deletion.SET_NULL,
-                        related_name="+",
-                        to="annotation.member",
-                    ),
-                ),
-            ],
-        ),
-        migrations.CreateModel(
-            name="Gold",
-            fields=[
-                (
-                    "id",
-                    models.BigAutoField(
-                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
-                    ),
-                ),
-                ("values", models.JSONField()),
-                (
-                    "source",
-                    models.CharField(
-                        choices=[
-                            ("vote", "Vote"),
-                            ("model", "Model"),
-                            ("adjudicator", "Adjudicator"),
-                            ("import", "Import"),
-                        ],
-                        max_length=12,
-                    ),
-                ),
-                ("confidence", models.FloatField(null=True)),
-                ("method", models.CharField(blank=True, max_length=30)),
-                ("basis", models.CharField(blank=True, max_length=16)),
-                (
-                    "item",
-                    models.OneToOneField(
-                        on_delete=django.db.models.deletion.CASCADE,
-                        related_name="gold",
-                        to="annotation.item",
-                    ),
-                ),
-                (
-                    "ruling",
-                    models.OneToOneField(
-                        null=True,
-                        on_delete=django.db.models.deletion.CASCADE,
-                        related_name="+",
-                        to="annotation.ruling",
-                    ),
-                ),
-            ],
-        ),
-        migrations.CreateModel(
-            name="UploadedFile",
-            fields=[
-                (
-                    "id",
-                    models.BigAutoField(
-                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
-                    ),
-                ),
-                ("name", models.TextField()),
-                ("data", models.BinaryField()),
-                (
-                    "upload",
-                    models.ForeignKey(
-                        on_delete=django.db.models.deletion.CASCADE,
-                        related_name="files",
-                        to="annotation.import",
-                    ),
-                ),
-            ],
-        ),
-        migrations.CreateModel(
-            name="Worker",
-            fields=[
-                (
-                    "id",
-                    models.BigAutoField(
-                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
-                    ),
-                ),
-                ("external_id", models.CharField(max_length=100)),
-                ("consented_at", models.DateTimeField(auto_now_add=True)),
-                ("finished_at", models.DateTimeField(null=True)),
-                ("questions_answered", models.PositiveIntegerField(default=0)),
-                ("questions_right", models.PositiveIntegerField(default=0)),
-                ("is_vouched_for", models.BooleanField(default=False)),
-                (
-                    "crowd",
-                    models.ForeignKey(
-                        on_delete=django.db.models.deletion.CASCADE,
-                        related_name="workers",
-                        to="annotation.crowd",
-                    ),
-                ),
-                (
-                    "member",
-                    models.OneToOneField(
-                        on_delete=django.db.models.deletion.CASCADE,
-                        related_name="worker",
-                        to="annotation.member",
-                    ),
-                ),
-            ],
-        ),
-        migrations.CreateModel(
-            name="DismissedProposal",
-            fields=[
-                (
-                    "id",
-                    models.BigAutoField(
-                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
-                    ),
-                ),
-                ("mark", models.CharField(max_length=100)),
-                (
-                    "item",
-                    models.ForeignKey(
-                        on_delete=django.db.models.deletion.CASCADE,
-                        related_name="dismissed_proposals",
-                        to="annotation.item",
-                    ),
-                ),
             ],
             options={
                 "constraints": [
-                    models.UniqueConstraint(fields=("item", "mark"), name="dismissed_once")
+                    models.UniqueConstraint(
+                        fields=("item", "round", "member"), name="one_judgment_per_item_and_round"
+                    )
                 ],
             },
         ),
@@ -847,14 +933,6 @@ class Migration(migrations.Migration):
                         auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
                     ),
                 ),
-                ("key", models.CharField(max_length=40)),
-                ("revision", models.PositiveIntegerField()),
-                ("values", models.JSONField()),
-                ("removed", models.JSONField(default=dict)),
-                ("comment", models.TextField(blank=True)),
-                ("flagged", models.BooleanField()),
-                ("guideline_version", models.PositiveIntegerField(null=True)),
-                ("made_at", models.DateTimeField(auto_now_add=True)),
                 (
                     "judgment",
                     models.ForeignKey(
@@ -864,104 +942,19 @@ class Migration(migrations.Migration):
                         to="annotation.judgment",
                     ),
                 ),
+                ("key", models.CharField(max_length=40)),
+                ("revision", models.PositiveIntegerField()),
+                ("values", models.JSONField()),
+                ("removed", models.JSONField(default=dict)),
+                ("comment", models.TextField(blank=True)),
+                ("flagged", models.BooleanField()),
+                ("guideline_version", models.PositiveIntegerField(null=True)),
+                ("made_at", models.DateTimeField(auto_now_add=True)),
             ],
             options={
                 "constraints": [
                     models.UniqueConstraint(fields=("judgment", "key"), name="one_row_per_edit")
                 ],
             },
-        ),
-        migrations.AddIndex(
-            model_name="batch",
-            index=models.Index(
-                fields=["member", "state", "submitted_at", "id"], name="batches_of_a_member"
-            ),
-        ),
-        migrations.AddConstraint(
-            model_name="batch",
-            constraint=models.UniqueConstraint(
-                fields=("passage", "member"), name="one_batch_per_annotator"
-            ),
-        ),
-        migrations.AddConstraint(
-            model_name="member",
-            constraint=models.UniqueConstraint(
-                fields=("project", "name"), name="one_member_per_name"
-            ),
-        ),
-        migrations.AddConstraint(
-            model_name="member",
-            constraint=models.UniqueConstraint(
-                fields=("project", "user"), name="one_member_per_account"
-            ),
-        ),
-        migrations.AddConstraint(
-            model_name="guideline",
-            constraint=models.UniqueConstraint(
-                fields=("project", "version"), name="one_guideline_per_version"
-            ),
-        ),
-        migrations.AddConstraint(
-            model_name="projectdocument",
-            constraint=models.UniqueConstraint(
-                condition=models.Q(("is_live", True)),
-                fields=("project", "name"),
-                name="one_live_document_per_name",
-            ),
-        ),
-        migrations.AddConstraint(
-            model_name="item",
-            constraint=models.CheckConstraint(
-                condition=models.Q(("begin__lt", models.F("end"))), name="item_is_not_empty"
-            ),
-        ),
-        migrations.AddConstraint(
-            model_name="item",
-            constraint=models.UniqueConstraint(
-                condition=models.Q(("retired_at", None), ("stage__gt", 0)),
-                fields=("document", "begin", "stage"),
-                name="one_item_per_later_stage",
-            ),
-        ),
-        migrations.AddConstraint(
-            model_name="round",
-            constraint=models.UniqueConstraint(
-                fields=("project", "kind"), name="one_round_of_each_kind"
-            ),
-        ),
-        migrations.AddIndex(
-            model_name="passage",
-            index=models.Index(
-                condition=models.Q(("taken__lt", models.F("overlap"))),
-                fields=["round", "taken", "id"],
-                name="free_by_age",
-            ),
-        ),
-        migrations.AddIndex(
-            model_name="passage",
-            index=models.Index(
-                condition=models.Q(("taken__lt", models.F("overlap"))),
-                fields=["round", "-taken", "-stage", "id"],
-                name="free_by_progress",
-            ),
-        ),
-        migrations.AddConstraint(
-            model_name="passage",
-            constraint=models.CheckConstraint(
-                condition=models.Q(("taken__lte", models.F("overlap"))),
-                name="passage_is_not_overbooked",
-            ),
-        ),
-        migrations.AddConstraint(
-            model_name="judgment",
-            constraint=models.UniqueConstraint(
-                fields=("item", "round", "member"), name="one_judgment_per_item_and_round"
-            ),
-        ),
-        migrations.AddConstraint(
-            model_name="worker",
-            constraint=models.UniqueConstraint(
-                fields=("crowd", "external_id"), name="one_worker_per_id"
-            ),
         ),
     ]

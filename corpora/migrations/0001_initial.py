@@ -29,10 +29,6 @@ class Migration(migrations.Migration):
                         auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
                     ),
                 ),
-                ("name", models.TextField()),
-                ("text", models.TextField()),
-                ("checksum", models.CharField(max_length=64)),
-                ("metadata", models.JSONField(default=dict)),
                 (
                     "corpus",
                     models.ForeignKey(
@@ -41,6 +37,10 @@ class Migration(migrations.Migration):
                         to="corpora.corpus",
                     ),
                 ),
+                ("name", models.TextField()),
+                ("text", models.TextField()),
+                ("checksum", models.CharField(max_length=64)),
+                ("metadata", models.JSONField(default=dict)),
                 (
                     "corrects",
                     models.ForeignKey(
@@ -51,6 +51,50 @@ class Migration(migrations.Migration):
                     ),
                 ),
             ],
+        ),
+        migrations.CreateModel(
+            name="Segment",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                (
+                    "document",
+                    models.ForeignKey(
+                        db_index=False,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="segments",
+                        to="corpora.document",
+                    ),
+                ),
+                (
+                    "kind",
+                    models.CharField(
+                        choices=[
+                            ("paragraph", "Paragraph"),
+                            ("sentence", "Sentence"),
+                            ("clause", "Clause"),
+                        ],
+                        max_length=10,
+                    ),
+                ),
+                ("begin", models.PositiveIntegerField()),
+                ("end", models.PositiveIntegerField()),
+            ],
+            options={
+                "indexes": [
+                    models.Index(fields=["document", "kind"], name="corpora_seg_documen_ec8cc6_idx")
+                ],
+                "constraints": [
+                    models.CheckConstraint(
+                        condition=models.Q(("begin__lt", models.F("end"))),
+                        name="segment_is_not_empty",
+                    )
+                ],
+            },
         ),
         migrations.CreateModel(
             name="Parse",
@@ -69,49 +113,5 @@ class Migration(migrations.Migration):
                 ("tokens", models.JSONField()),
                 ("constituents", models.JSONField()),
             ],
-        ),
-        migrations.CreateModel(
-            name="Segment",
-            fields=[
-                (
-                    "id",
-                    models.BigAutoField(
-                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
-                    ),
-                ),
-                (
-                    "kind",
-                    models.CharField(
-                        choices=[
-                            ("paragraph", "Paragraph"),
-                            ("sentence", "Sentence"),
-                            ("clause", "Clause"),
-                        ],
-                        max_length=10,
-                    ),
-                ),
-                ("begin", models.PositiveIntegerField()),
-                ("end", models.PositiveIntegerField()),
-                (
-                    "document",
-                    models.ForeignKey(
-                        db_index=False,
-                        on_delete=django.db.models.deletion.CASCADE,
-                        related_name="segments",
-                        to="corpora.document",
-                    ),
-                ),
-            ],
-            options={
-                "indexes": [
-                    models.Index(fields=["document", "kind"], name="corpora_seg_documen_ec8cc6_idx")
-                ],
-                "constraints": [
-                    models.CheckConstraint(
-                        condition=models.Q(("begin__lt", models.F("end"))),
-                        name="segment_is_not_empty",
-                    )
-                ],
-            },
         ),
     ]
