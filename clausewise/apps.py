@@ -11,17 +11,18 @@ class SiteConfig(AppConfig):
     name = "clausewise"
 
     def ready(self) -> None:
-        connection_created.connect(_turn_off_jit)
+        connection_created.connect(_advise_planner)
         # Celery is slow to import, so only a site that uses it pays for that.
         if settings.REDIS_URL:
             import_module("clausewise.celery")
 
 
-def _turn_off_jit(connection: BaseDatabaseWrapper, **kwargs: Any) -> None:
-    """PostgreSQL would take longer to compile our queries than to run them.
+def _advise_planner(connection: BaseDatabaseWrapper, **kwargs: Any) -> None:
+    """Not options of the connection, which a pooler such as PgBouncer would refuse.
 
-    Not an option of the connection, which a pooler such as PgBouncer would refuse.
+    PostgreSQL would take longer to compile our queries than to run them. And a document's rows lie
+    together, which it cannot know: by its default costs, it would read all judgments to find them.
     """
     if connection.vendor == "postgresql":
         with connection.cursor() as cursor:
-            cursor.execute("SET jit = off")
+            cursor.execute("SET jit = off; SET random_page_cost = 1.1")
