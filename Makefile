@@ -4,7 +4,8 @@ PIP := $(BIN)/pip install --quiet
 PYTEST := $(BIN)/pytest --numprocesses 3 --dist loadfile --no-loadscope-reorder
 
 # Where races, raw SQL and bulk writes make the databases differ. `test-postgresql` runs the rest too.
-ON_BOTH_DATABASES := tests/accounts tests/jobs tests/clausewise/backup tests/annotation/crowd \
+ON_BOTH_DATABASES := tests/accounts tests/jobs tests/corpora/test_pacing.py \
+	tests/clausewise/backup tests/annotation/crowd \
 	$(addprefix tests/annotation/test_, assignment.py batches.py commits.py deletion.py \
 		exporting.py importing.py outbox.py repair.py stages.py) \
 	$(addprefix tests/agreement/, adjudication/test_adjudication.py test_keeping_current.py) \

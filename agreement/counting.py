@@ -2,7 +2,7 @@
 
 import json
 from collections import Counter, defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import lru_cache
 from math import inf
@@ -26,6 +26,9 @@ MAIN, TIE_BREAK, REPEAT = (
     kind.value for kind in (Round.Kind.MAIN, Round.Kind.TIE_BREAK, Round.Kind.REPEAT)
 )
 NO_GOLD = StoredGold()
+DOCUMENTS_AT_ONCE = 20
+
+Documents = Sequence[ProjectDocument]
 
 
 class Verdict(NamedTuple):
@@ -69,9 +72,13 @@ class Recounter:
         self._split = lru_cache(maxsize=50_000)(self._compare)
         self._basis = lru_cache(maxsize=50_000)(self._fingerprint)
 
-    def recount(self, documents: Sequence[ProjectDocument]) -> None:
+    def read(self, documents: Documents) -> Iterator[tuple[Documents, Records]]:
         """Their revisions must have been read before this call, so no change is missed."""
-        records = self._reader.read(documents)
+        for first in range(0, len(documents), DOCUMENTS_AT_ONCE):
+            some = documents[first : first + DOCUMENTS_AT_ONCE]
+            yield some, self._reader.read(some)
+
+    def recount(self, documents: Documents, records: Records) -> None:
         found = [self._count(document, records) for document in documents]
         with unhurried_commits():
             self._write(found)

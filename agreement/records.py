@@ -53,26 +53,30 @@ class Reader:
 
     def read(self, documents: Sequence[ProjectDocument]) -> Records:
         ids = [document.pk for document in documents]
-        records = Records(days_and_versions=_days_and_versions(ids))
+        records = Records()
         self._read_judgments(records, ids)
         gold = Gold.objects.filter(item__document__in=ids)
-        for row in gold.values_list("item", "source", "basis", StoredValues.AS_TEXT, "confidence"):
+        columns = ["item", "source", "basis", StoredValues.AS_TEXT, "confidence"]
+        for row in plain_rows(gold.values_list(*columns)):
             records.gold[row[0]] = StoredGold._make(row[1:])
         current = Item.objects.current().filter(document__in=ids).order_by("stage", "pk")
-        for row in current.values_list("document", "pk", *Planned._fields):
+        for row in plain_rows(current.values_list("document", "pk", *Planned._fields)):
             records.plans[row[0]][row[1]] = Planned._make(row[2:])
         records.texts.update(Document.objects.filter(pins__in=ids).values_list("pins", "text"))
         return records
 
     def _read_judgments(self, records: Records, documents: Collection[int]) -> None:
         submitted = Judgment.objects.submitted().filter(item__document__in=documents)
-        rows = submitted.values_list("member", "round", "item", StoredValues.AS_TEXT, "flagged")
-        for member, round, item, values, flagged in sorted(plain_rows(rows), key=itemgetter(0)):
+        columns = ["member", "round", "item", StoredValues.AS_TEXT, "flagged", "revision"]
+        rows = sorted(plain_rows(submitted.values_list(*columns)), key=itemgetter(0))
+        for member, round, item, values, flagged, _ in rows:
             name = MODELS if member in self._models else self._rounds[round]
             layer = records.layers[name]
             layer[item] = (*layer.get(item, ()), (member, values))
             if flagged:
                 records.flagged.add((name, item))
+        if any(map(itemgetter(-1), rows)):  # Imported judgments have neither.
+            records.days_and_versions = _days_and_versions(documents)
 
 
 def _days_and_versions(documents: Collection[int]) -> dict[int, tuple[int, int]]:

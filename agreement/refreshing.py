@@ -14,12 +14,12 @@ from agreement.counting import Recounter
 from agreement.models import Snapshot
 from annotation.changes import RECOUNT, documents_changed
 from annotation.models import Project
+from corpora.pacing import one_ahead
 from jobs.models import Job
 from jobs.queue import enqueue, handles
 
 JOB = RECOUNT
 INTERVALS_JOB = "intervals"
-DOCUMENTS_AT_ONCE = 20
 
 
 def recount(project: Project, progress: Callable[[int, int], None] | None = None) -> None:
@@ -28,11 +28,13 @@ def recount(project: Project, progress: Callable[[int, int], None] | None = None
     documents = list(project.documents.in_corpus().filter(uncounted))
     # Settings are read after revisions: one changed in between then leaves its documents stale.
     recounter = Recounter(Project.objects.get(pk=project.pk))
-    for first in range(0, len(documents), DOCUMENTS_AT_ONCE):
-        some = documents[first : first + DOCUMENTS_AT_ONCE]
-        recounter.recount(some)
-        if progress:
-            progress(first + len(some), len(documents))
+    done = 0
+    with one_ahead(recounter.read(documents)) as portions:
+        for some, records in portions:
+            recounter.recount(some, records)
+            done += len(some)
+            if progress:
+                progress(done, len(documents))
 
 
 def refresh_values(project: Project) -> Snapshot:

@@ -25,20 +25,25 @@ def runs(ends_sentence: Sequence[bool], size: int) -> list[range]:
     return [range(begin, end) for begin, end in pairwise([*cuts, length]) if begin < end]
 
 
-def cut(document: ProjectDocument, round: Round, overlap: int) -> list[tuple[Passage, range]]:
-    """Create the document's passages. Returns each with the positions of its items."""
-    text = document.version.text
-    items = list(document.items.current().order_by("number").values_list("pk", "begin", "end"))
-    whole = document.project.scheme.unit != "clause"  # a larger unit is never cut mid-sentence
-    ends = [whole or text[at:end].rstrip(CLOSERS).endswith(SENTENCE_ENDS) for _, at, end in items]
-    positions = runs(ends, document.project.passage_size)
-    made = Passage.objects.bulk_create(
-        Passage(round=round, document=document, overlap=overlap) for _ in positions
-    )
-    pairs = list(zip(made, positions, strict=True))
-    places = ((passage.pk, items[position][0]) for passage, run in pairs for position in run)
+def divide(project: Project, text: str, items: Sequence[tuple[int, int]]) -> list[range]:
+    """The positions of each passage's items, given where those begin and end."""
+    whole = project.scheme.unit != "clause"  # a larger unit is never cut mid-sentence
+    ends = [whole or text[at:end].rstrip(CLOSERS).endswith(SENTENCE_ENDS) for at, end in items]
+    return runs(ends, project.passage_size)
+
+
+def create(planned: Sequence[tuple[Passage, Sequence[int]]]) -> None:
+    """Save new passages, each with the ids of its items."""
+    Passage.objects.bulk_create(passage for passage, _ in planned)
+    places = ((passage.pk, item) for passage, items in planned for item in items)
     insert_rows(Passage.items.through, ["passage_id", "item_id"], places)
-    return pairs
+
+
+def _cut(document: ProjectDocument, project: Project) -> None:
+    items = list(document.items.current().order_by("number").values_list("begin", "end", "pk"))
+    same = {"round": project.main_round, "document": document, "overlap": project.overlap}
+    positions = divide(project, document.version.text, [(begin, end) for begin, end, _ in items])
+    create([(Passage(**same), [items[position][-1] for position in run]) for run in positions])
 
 
 def cut_unstarted_again(project: Project) -> QuerySet[ProjectDocument]:
@@ -56,7 +61,7 @@ def cut_unstarted_again(project: Project) -> QuerySet[ProjectDocument]:
         # The update locks the rows, and its count shows whether someone has just taken one.
         if old.filter(taken=0).update(taken=0) == old.count():
             old.delete()
-            cut(document, main, project.overlap)
+            _cut(document, project)
     return unstarted
 
 

@@ -1,6 +1,7 @@
 """Cut a source document into segments, and store both."""
 
 import hashlib
+from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 
@@ -66,23 +67,26 @@ def _clauses_within(
 
 
 @transaction.atomic
-def store(corpus: Corpus, source: SourceDocument, pieces: Cut) -> Document:
-    document = Document.objects.create(
-        corpus=corpus,
-        name=source.name,
-        text=source.text,
-        checksum=checksum(source.text),
-        metadata=source.metadata,
+def store(corpus: Corpus, sources: Sequence[tuple[SourceDocument, Cut]]) -> list[Document]:
+    made = Document.objects.bulk_create(
+        Document(
+            corpus=corpus,
+            name=source.name,
+            text=source.text,
+            checksum=checksum(source.text),
+            metadata=source.metadata,
+        )
+        for source, _ in sources
     )
-    rows = (
-        (kind, segment.begin, segment.end)
-        for kind in Segment.Kind.values
-        for segment in pieces.segments.get(kind, ())
-    )
-    insert_rows(Segment, ["kind", "begin", "end"], rows, document_id=document.pk)
-    if source.syntax:
-        store_syntax(document, source.syntax)
-    return document
+    rows = []
+    for document, (source, pieces) in zip(made, sources, strict=True):
+        for kind in Segment.Kind.values:
+            pk, segments = document.pk, pieces.segments.get(kind, ())
+            rows += [(pk, kind, segment.begin, segment.end) for segment in segments]
+        if source.syntax:
+            store_syntax(document, source.syntax)
+    insert_rows(Segment, ["document_id", "kind", "begin", "end"], rows)
+    return made
 
 
 def store_syntax(document: Document, syntax: Syntax) -> None:

@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import chain
+from operator import itemgetter
 from typing import Any
 
 from django.db.models import Count, QuerySet
@@ -14,6 +15,7 @@ from annotation import blind, spans
 from annotation.models import Gold, Item, Judgment, Member, Project, ProjectDocument
 from annotation.models.work import JudgmentQuerySet
 from corpora.formats.labels import GOLD
+from corpora.pacing import portions
 
 PLACE = ["document", "genre", "item", "number", "begin", "end", "text", "parts"]
 DOCUMENTS_AT_ONCE = 10
@@ -76,7 +78,8 @@ class Export:
         documents = self.project.documents.in_corpus().order_by("name")
         sizes = list(documents.annotate(size=Count("items")).values_list("pk", "size"))
         done = 0
-        for ids in _grouped(sizes):
+        for portion in portions(sizes, itemgetter(1), count=DOCUMENTS_AT_ONCE, total=ITEMS_AT_ONCE):
+            ids = [pk for pk, _ in portion]
             if self.progress:
                 self.progress(done, len(sizes))
             done += len(ids)
@@ -89,20 +92,6 @@ class Export:
         # Keyed with the server's secret, so neither a name nor the order of joining leads to it.
         digest = salted_hmac("export-pseudonym", str(member.pk), algorithm="sha256")
         return f"person-{digest.hexdigest()[:8]}"
-
-
-def _grouped(sizes: Iterable[tuple[int, int]]) -> Iterator[list[int]]:
-    """Ids in runs of few documents and few items. A long document stands alone."""
-    ids: list[int] = []
-    items = 0
-    for pk, size in sizes:
-        if ids and (len(ids) == DOCUMENTS_AT_ONCE or items + size > ITEMS_AT_ONCE):
-            yield ids
-            ids, items = [], 0
-        ids.append(pk)
-        items += size
-    if ids:
-        yield ids
 
 
 def place_columns(project: Project) -> list[str]:

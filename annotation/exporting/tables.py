@@ -12,6 +12,7 @@ from annotation.schemes import Scheme
 from annotation.stored import StoredValues
 from corpora.formats.labels import GOLD
 from corpora.formats.writers import Table
+from corpora.pacing import one_ahead
 
 WHO = ["annotator", "annotator_kind", "round", "submitted"]
 EXTRAS = ["flagged", "comment", "seconds", "guideline_version"]
@@ -60,12 +61,13 @@ def _judgment_rows(export: Export, has_crowd: bool) -> Iterator[Row]:
         who = (*people[member], rounds[round], bool(submitted))
         return round, (*who, *cells(values), bool(flagged), *extras)
 
-    for documents in export.groups():
-        judged = by_item(export.judgments, documents, *fields)
-        for item, place in places(documents):
-            # By round and then name as exported, since the order of ids would undo anonymity.
-            for _, own in sorted(map(judgment, judged.get(item, ()))):
-                yield place + own
+    read = ((some, by_item(export.judgments, some, *fields)) for some in export.groups())
+    with one_ahead(read) as groups:
+        for documents, judged in groups:
+            for item, place in places(documents):
+                # By round and then name as exported, since the order of ids would undo anonymity.
+                for _, own in sorted(map(judgment, judged.get(item, ()))):
+                    yield place + own
 
 
 def _mark(condition: Q) -> Case:

@@ -1,7 +1,5 @@
-"""Write documents in short transactions, hidden, and show them all in one last step."""
+"""An import from its plan to its last step, which shows all its documents at once."""
 
-import json
-from collections.abc import Callable
 from datetime import timedelta
 
 from django.db import IntegrityError, transaction
@@ -9,18 +7,16 @@ from django.db.models import F
 from django.db.models.functions import Greatest
 from django.utils import timezone
 
-from annotation import changes, overlaps, passages
+from annotation import changes, overlaps
 from annotation.importing import predictions
-from annotation.importing.labels import Labels
 from annotation.importing.planning import Plan, is_untouched
-from annotation.models import Import, Item, Member, Passage, Project, ProjectDocument, Round
-from corpora import documents, segmenter
-from corpora.bulk import insert_rows, unhurried_commits, update_statistics
-from corpora.formats import BadInput, Problem, Reading, SourceDocument
+from annotation.importing.storing import Progress, store_hidden
+from annotation.models import Import, Item, Member, Passage, Project, ProjectDocument
+from corpora import documents
+from corpora.bulk import update_statistics
+from corpora.formats import BadInput, Problem, Reading
 from corpora.models import Document
 from jobs.models import TakenOver
-
-Progress = Callable[[int, int], None]
 
 LARGE_IMPORT = 1000
 ABANDONED_AFTER = timedelta(hours=1)
@@ -28,21 +24,12 @@ ABANDONED_AFTER = timedelta(hours=1)
 
 def import_reading(upload: Import, reading: Reading, progress: Progress | None = None) -> None:
     """Store all that was read, or raise and store nothing. The summary is left on `upload`."""
-    project = upload.project
     plan = Plan(upload, reading)
     plan.raise_problems()
-    sources, labels, notes = plan.new, plan.labels, plan.notes
     _discard_leftovers(upload)
     try:
-        labels.create_annotators()
-        for done, source in enumerate(sources, start=1):
-            pieces = documents.cut(source, project.scheme.unit)
-            with unhurried_commits():
-                _store(upload, source, pieces, labels)
-            if pieces.note:
-                notes.append(f"{source.name}: {pieces.note}")
-            if progress:
-                progress(done, len(sources))
+        plan.labels.create_annotators()
+        store_hidden(plan, progress)
         if Item.objects.filter(document__came_with=upload).count() >= LARGE_IMPORT:
             update_statistics()
         _publish(upload, plan)
@@ -53,48 +40,12 @@ def import_reading(upload: Import, reading: Reading, progress: Progress | None =
         raise
 
 
-def _kept(pieces: documents.Cut, source: SourceDocument, upload: Import) -> int:
-    """How many of the segments become items. The rest of the text stays, as context."""
-    segments = pieces.segments[upload.project.scheme.unit]
-    if upload.first_sentences is None:
-        return len(segments)
-    sentences = pieces.segments.get("sentence") or segmenter.sentences(source.text)
-    end = sentences[: upload.first_sentences][-1].end
-    return sum(segment.begin < end for segment in segments)
-
-
-def _store(upload: Import, source: SourceDocument, pieces: documents.Cut, labels: Labels) -> None:
-    project = upload.project
-    segments = pieces.segments[project.scheme.unit][: _kept(pieces, source, upload)]
-    labelled = any(segment.judgments for segment in segments)
-    overlap = labels.overlap if labelled else project.overlap
-    round = project.round(Round.Kind.TRAINING) if upload.for_training else project.main_round
-    places = Passage.UNLIMITED if upload.for_training else overlap
-    rows = [
-        (number, segment.begin, segment.end, json.dumps(segment.metadata))
-        for number, segment in enumerate(segments, start=1)
-    ]
-    with transaction.atomic():
-        document = project.documents.create(
-            version=documents.store(project.corpus, source, pieces),
-            name=source.name,
-            metadata=source.metadata,
-            came_with=upload,
-            came_labelled=labelled,
-            for_training=upload.for_training,
-        )
-        fields = ["number", "begin", "end", "metadata"]
-        insert_rows(Item, fields, rows, document_id=document.pk, overlap=overlap)
-        labels.store(document, segments, passages.cut(document, round, places))
-        upload.save(update_fields=["touched_at"])
-
-
 def _publish(upload: Import, plan: Plan) -> None:
     project, labels = upload.project, plan.labels
     try:
         with transaction.atomic():
             # Takes turns with repairs and other imports, which could move what labels join.
-            Project.objects.filter(pk=project.pk).update(overlap=F("overlap"))
+            changes.take_turn(project.pk)
             _check_whole(upload, plan)
             if labels.has_new_judgments and not project.documents.live().exists():
                 Project.objects.filter(pk=project.pk).update(overlap=labels.overlap)

@@ -38,7 +38,8 @@ class Join:
             self._store_judgments()
         voted = [item for item, _ in self.gold if item in self._gold]
         Gold.objects.filter(item__in=voted).delete()
-        self.labels.store_gold(self.gold, self.item_ids)
+        gold = [(item, self.labels.encoded(given, self.item_ids).text) for item, given in self.gold]
+        self.labels.store_gold(gold)
 
     def _find_items(self, segments: Sequence[SourceSegment]) -> list[int | None]:
         """Segments after the last item are context, as when only first sentences are labelled."""

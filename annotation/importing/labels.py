@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
+from django.db import transaction
 from django.utils import timezone
 
 from annotation.models import (
@@ -16,7 +17,6 @@ from annotation.models import (
     Member,
     Passage,
     Project,
-    ProjectDocument,
 )
 from annotation.schemes import InvalidValue, Scheme, Values
 from annotation.schemes.kinds.reference import ReferenceField
@@ -34,6 +34,24 @@ class Stored:
     text: str
     oddity: str
     references: tuple[str, ...]  # Fields that hold a position, still to become an item's id.
+
+
+@dataclass(frozen=True)
+class Placed:
+    """A new document's segments with their items, and its passages with their positions."""
+
+    segments: Sequence[SourceSegment]
+    item_ids: Sequence[int]
+    runs: Sequence[tuple[Passage, range]]
+
+    def annotators(self, run: range) -> set[str]:
+        return {each.annotator for position in run for each in self.segments[position].judgments}
+
+    def book_places(self) -> None:
+        """Before the passages are saved: whoever has labelled one holds a place in it."""
+        for passage, run in self.runs:
+            passage.taken = len(self.annotators(run))
+            passage.overlap = max(passage.overlap, passage.taken)
 
 
 def as_imported(scheme: Scheme, given: Values) -> Values:
@@ -77,9 +95,8 @@ class Labels:
         self._per_item: Counter[str] = Counter()
         self._oddities: Counter[str] = Counter()
         self._gold = 0
-        self.problems = [problem for source in [*new, *known] for problem in self._check(source)]
-        segments = (segment for source in new for segment in source.segments or ())
-        self._per_item.update(str(len(s.judgments)) for s in segments if s.judgments)
+        self.problems = [problem for source in new for problem in self._check(source, is_new=True)]
+        self.problems += [problem for source in known for problem in self._check(source)]
         self.has_new_judgments = bool(self._per_item)
         self.overlap = self._commonest_overlap()
 
@@ -93,25 +110,25 @@ class Labels:
         new = Member.objects.filter(pk__in=self.annotators.values(), state=Member.State.IMPORTING)
         new.update(state=Member.State.ACTIVE)
 
-    def store(
-        self,
-        document: ProjectDocument,
-        segments: Sequence[SourceSegment],
-        passages: Sequence[tuple[Passage, range]],
-    ) -> None:
-        item_ids = list(document.items.order_by("number").values_list("pk", flat=True))
-        batches = self._create_batches(segments, passages)
-        rows = []
-        for passage, positions in passages:
-            for position in positions:
-                for judgment in segments[position].judgments:
-                    member = self.annotators[judgment.annotator]
-                    stored = self.encoded(judgment.values, item_ids)
-                    batch = batches[passage.pk, member]
-                    rows.append((batch, item_ids[position], member, stored.text, stored.oddity))
-        self.store_judgments(rows)
-        pairs = zip(item_ids, segments, strict=True)
-        self.store_gold([(item, s.gold) for item, s in pairs if s.gold is not None], item_ids)
+    @transaction.atomic
+    def store(self, documents: Sequence[Placed]) -> None:
+        batches = self._create_batches(documents)
+        judgments, gold = [], []
+        for document in documents:
+            ids = document.item_ids
+            for passage, run in document.runs:
+                batch_of = batches[passage.pk]
+                for position in run:
+                    item, segment = ids[position], document.segments[position]
+                    for judgment in segment.judgments:
+                        member = self.annotators[judgment.annotator]
+                        stored = self.encoded(judgment.values, ids)
+                        row = (batch_of[member], item, member, stored.text, stored.oddity)
+                        judgments.append(row)
+                    if segment.gold is not None:
+                        gold.append((item, self.encoded(segment.gold, ids).text))
+        self.store_judgments(judgments)
+        self.store_gold(gold)
 
     def store_judgments(self, rows: Sequence[tuple[int, int, int, str, str]]) -> None:
         self._oddities.update(row[-1] for row in rows)
@@ -119,8 +136,7 @@ class Labels:
         main = self.project.main_round.pk
         insert_rows(Judgment, fields, rows, round_id=main, submitted_at=timezone.now())
 
-    def store_gold(self, gold: Sequence[tuple[int, Values]], item_ids: ItemIds) -> None:
-        rows = [(item, self.encoded(values, item_ids).text) for item, values in gold]
+    def store_gold(self, rows: Sequence[tuple[int, str]]) -> None:
         self._gold += len(rows)
         insert_rows(Gold, ["item_id", "values"], rows, source=Gold.Source.IMPORT)
 
@@ -146,26 +162,33 @@ class Labels:
             "annotators_per_item": self._per_item,
         }
 
-    def _check(self, source: SourceDocument) -> list[Problem]:
+    def _check(self, source: SourceDocument, *, is_new: bool = False) -> list[Problem]:
         causes: dict[str, int | None] = {}
+        sizes = []
         for segment in source.segments or ():
+            sizes.append(len(segment.judgments))
             for judgment in segment.judgments:
                 self.annotators[judgment.annotator] = 0
                 if len(judgment.annotator) > MAX_NAME_LENGTH:
                     causes.setdefault("an annotator's name is too long", segment.line)
-            for given in [*(judgment.values for judgment in segment.judgments), segment.gold]:
-                try:
-                    self._encode(given)
-                except InvalidValue as error:
-                    causes.setdefault(str(error), segment.line)
+                if id(judgment.values) not in self._stored:
+                    self._encode(judgment.values, causes, segment.line)
+            if segment.gold is not None and id(segment.gold) not in self._stored:
+                self._encode(segment.gold, causes, segment.line)
+        if is_new:
+            self._per_item.update(map(str, filter(None, sizes)))
         return [Problem(source.file, cause, line) for cause, line in causes.items()]
 
-    def _encode(self, given: Values | None) -> None:
-        if given is not None and id(given) not in self._stored:
-            values = as_imported(self.project.scheme, given)
+    def _encode(self, given: Values, causes: dict[str, int | None], line: int | None) -> None:
+        scheme = self.project.scheme
+        try:
+            values = as_imported(scheme, given)
+            odd = str(oddity(scheme, values))
+        except InvalidValue as error:
+            causes.setdefault(str(error), line)
+        else:
             text = json.dumps(values, separators=(",", ":"))
-            odd = str(oddity(self.project.scheme, values))
-            self._stored[id(given)] = Stored(text, odd, _references(self.project.scheme, values))
+            self._stored[id(given)] = Stored(text, odd, _references(scheme, values))
 
     def _commonest_overlap(self) -> int:
         per_item = self._per_item.copy()
@@ -174,21 +197,17 @@ class Labels:
         commonest = max(per_item, key=lambda size: (per_item[size], int(size)), default=None)
         return int(commonest) if commonest else self.project.overlap
 
-    def _create_batches(
-        self, segments: Sequence[SourceSegment], passages: Sequence[tuple[Passage, range]]
-    ) -> dict[tuple[int, int], int]:
-        batches = []
-        booked = defaultdict(list)
-        handed_in = {"state": Batch.State.SUBMITTED, "submitted_at": timezone.now()}
-        for passage, positions in passages:
-            names = {j.annotator for position in positions for j in segments[position].judgments}
-            batches += [
-                Batch(passage=passage, member_id=self.annotators[name], **handed_in)
-                for name in sorted(names)
-            ]
-            if names:
-                booked[len(names), max(len(names), passage.overlap)].append(passage.pk)
-        for (taken, overlap), ids in booked.items():
-            Passage.objects.filter(pk__in=ids).update(taken=taken, overlap=overlap)
-        made = Batch.objects.bulk_create(batches)
-        return {(batch.passage_id, batch.member_id): batch.pk for batch in made}
+    def _create_batches(self, documents: Sequence[Placed]) -> dict[int, dict[int, int]]:
+        """Returns their ids, by passage and member."""
+        passages, rows = [], []
+        for document in documents:
+            for passage, run in document.runs:
+                passages.append(passage.pk)
+                rows += [(passage.pk, self.annotators[n]) for n in sorted(document.annotators(run))]
+        handed_in = {"state": Batch.State.SUBMITTED.value, "submitted_at": timezone.now()}
+        insert_rows(Batch, ["passage_id", "member_id"], rows, **handed_in)
+        ids: dict[int, dict[int, int]] = defaultdict(dict)
+        made = Batch.objects.filter(passage__in=passages)
+        for passage_id, member, pk in made.values_list("passage", "member", "pk"):
+            ids[passage_id][member] = pk
+        return ids

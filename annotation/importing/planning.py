@@ -14,6 +14,7 @@ from annotation.models import Batch, Gold, Import, Member, ProjectDocument
 from corpora import documents
 from corpora.formats import BadInput, Problem, Reading, SourceDocument
 from corpora.formats.any_table.entries import RowValues
+from corpora.formats.packing import labels_in
 
 # Labelled segments that cover less of a document are a sample with a mistake, not a new cut.
 COVERAGE_OF_A_CUT = 0.8
@@ -92,7 +93,7 @@ class Plan:
         """The source with the scheme's values, and only those judgments that are people's."""
         if self.upload.project.scheme.anaphors:  # They are found in the text, after the import.
             return replace(source, segments=None)
-        judgments = [j for segment in source.segments or () for j in segment.judgments]
+        judgments, _ = labels_in(source)
         models = {
             judgment.annotator
             for judgment in judgments

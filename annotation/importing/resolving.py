@@ -16,7 +16,7 @@ from corpora.formats import Problem, ReadOptions, SourceDocument, SourceSegment
 from corpora.formats.any_table.columns import field_spellings
 from corpora.formats.any_table.entries import RowValues
 from corpora.formats.brat import Marks
-from corpora.formats.packing import editing
+from corpora.formats.packing import editing, labels_in
 from corpora.formats.tables import column_key
 
 
@@ -46,9 +46,21 @@ class Resolver:
         return list(self._standoff.notes)
 
     def resolve(self, source: SourceDocument) -> None:
+        if self._is_resolved(source):
+            return
         with editing(source) as segments:
             for segment in segments:
                 self._resolve(source, segment)
+
+    def _is_resolved(self, source: SourceDocument) -> bool:
+        """Some readers give the scheme's own values, and share them: then few need a look."""
+        judgments, gold = labels_in(source)
+        names = dict.fromkeys(judgment.annotator for judgment in judgments)
+        if self.scheme.marking_fields or any(self.name(name) != name for name in names):
+            return False
+        given = [*(judgment.values for judgment in judgments), *gold]
+        distinct = dict(zip(map(id, given), given, strict=True)).values()
+        return not any(isinstance(each, Marks) or _has_cells(each or {}) for each in distinct)
 
     def _resolve(self, source: SourceDocument, segment: SourceSegment) -> None:
         for index, judgment in enumerate(segment.judgments):
@@ -83,7 +95,7 @@ class Resolver:
             return {}
 
     def _spelled(self, given: Values, file: str, line: int | None) -> Values:
-        if str not in map(type, given.values()):
+        if not _has_cells(given):
             return given
         unused = frozenset[str]()
         if isinstance(given, RowValues):
@@ -156,3 +168,8 @@ class Resolver:
             return field.from_cell(JOINER.join(labels))
         except InvalidValue as error:
             raise InvalidValue(f"{error}; correct it, or map it (--label OLD=NEW)") from error
+
+
+def _has_cells(given: Values) -> bool:
+    """Whether some of the values are still text, as a file spelled them."""
+    return str in map(type, given.values())

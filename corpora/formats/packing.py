@@ -7,7 +7,9 @@ from contextlib import contextmanager
 from itertools import islice
 from typing import Any
 
-from corpora.formats.sources import SourceDocument, SourceSegment
+from corpora.formats.sources import SourceDocument, SourceJudgment, SourceSegment
+
+Gold = dict[str, Any] | None
 
 # As objects, these take about 40 MB. Packing costs time, so an import of this size is spared it.
 LOOSE_SEGMENTS = 50_000
@@ -25,16 +27,16 @@ class PackedSegments(Sequence[SourceSegment]):
     def pack(self, segments: Sequence[SourceSegment]) -> None:
         rest = [(s.begin, s.end, s.line, s.metadata, len(s.judgments)) for s in segments]
         self._rest = zlib.compress(pickle.dumps(rest), level=1)
-        self._judgments = tuple(each for segment in segments for each in segment.judgments)
-        self._gold = tuple(segment.gold for segment in segments)
+        self.judgments = tuple(each for segment in segments for each in segment.judgments)
+        self.gold = tuple(segment.gold for segment in segments)
 
     def __len__(self) -> int:
-        return len(self._gold)
+        return len(self.gold)
 
     def __iter__(self) -> Iterator[SourceSegment]:
         rest = pickle.loads(zlib.decompress(self._rest))  # Our own bytes, never a file's.
-        judgments = iter(self._judgments)
-        for (begin, end, line, metadata, count), gold in zip(rest, self._gold, strict=True):
+        judgments = iter(self.judgments)
+        for (begin, end, line, metadata, count), gold in zip(rest, self.gold, strict=True):
             yield SourceSegment(begin, end, line, metadata, list(islice(judgments, count)), gold)
 
     def __getitem__(self, index: Any) -> Any:
@@ -42,16 +44,28 @@ class PackedSegments(Sequence[SourceSegment]):
 
 
 class Packer:
-    """Packs the documents that come after the first `LOOSE_SEGMENTS` segments."""
+    """Packs all documents, once they have more than `LOOSE_SEGMENTS` segments between them."""
 
     def __init__(self) -> None:
         self._count = 0
+        self._loose: list[SourceDocument] = []
 
     def __call__(self, document: SourceDocument) -> SourceDocument:
         self._count += len(document.segments or ())
-        if document.segments and self._count > LOOSE_SEGMENTS:
-            document.segments = PackedSegments(document.segments)
+        self._loose.append(document)
+        while self._count > LOOSE_SEGMENTS and self._loose:
+            if (loose := self._loose.pop()).segments:
+                loose.segments = PackedSegments(loose.segments)
         return document
+
+
+def labels_in(document: SourceDocument) -> tuple[Sequence[SourceJudgment], Sequence[Gold]]:
+    """All its judgments and all its gold, which can be had without unpacking."""
+    segments = document.segments or ()
+    if isinstance(segments, PackedSegments):
+        return segments.judgments, segments.gold
+    judgments = [each for segment in segments for each in segment.judgments]
+    return judgments, [segment.gold for segment in segments]
 
 
 @contextmanager

@@ -116,7 +116,8 @@ def test_a_late_recount_leaves_a_newer_one_alone(study):
     late = study.project.documents.get(name="lion")
     drop_bens_labels(study)
     run_pending()
-    Recounter(study.project).recount([late])
+    recounter = Recounter(study.project)
+    recounter.recount(*next(recounter.read([late])))
     assert Tally.objects.get(document=late).revision == late.revision + 1
 
 

@@ -2,6 +2,7 @@ import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 
 from annotation import assignment, batches, importing
+from annotation.importing import storing
 from annotation.models import Edit, Item, Judgment, Member, ProjectDocument, UploadedFile
 from corpora.formats import BadInput, Reading, SourceJudgment, packing
 from corpora.models import Document
@@ -76,7 +77,9 @@ def test_the_same_document_is_not_added_twice_and_a_namesake_is_renamed(team):
     assert sorted(ProjectDocument.objects.values_list("name", flat=True)) == ["lion", "lion (2)"]
 
 
-def test_an_import_is_hidden_while_it_runs_and_gone_if_it_fails(team):
+def test_an_import_is_hidden_while_it_runs_and_gone_if_it_fails(team, monkeypatch):
+    monkeypatch.setattr(storing, "DOCUMENTS_AT_ONCE", 1)
+
     def fail_halfway(done, total):
         assert ProjectDocument.objects.count() == 1
         assert assignment.next_batch(team.ann) is None

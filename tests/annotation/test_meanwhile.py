@@ -8,6 +8,7 @@ from django.utils import timezone
 
 from annotation import assignment, exporting, importing
 from annotation.exporting import source
+from annotation.importing import storing
 from annotation.models import ExportFile, Import, UploadedFile
 from corpora.formats import BadInput, Reading, SourceFile
 from jobs import running
@@ -15,6 +16,11 @@ from jobs.models import Job
 from tests.cast import STATE, Team, document, save, to_do
 
 FILES = [SourceFile(f"{name}.txt", f"The {name} sleeps.".encode()) for name in ("cat", "dog", "ox")]
+
+
+@pytest.fixture(autouse=True)
+def _a_step_for_each_document(monkeypatch):
+    monkeypatch.setattr(storing, "DOCUMENTS_AT_ONCE", 1)
 
 
 @pytest.fixture

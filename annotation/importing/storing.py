@@ -1,0 +1,127 @@
+"""Write an import's documents, still hidden, in transactions that are short but few."""
+
+import json
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+
+from django.db import transaction
+
+from annotation import passages
+from annotation.importing.labels import Labels, Placed
+from annotation.importing.planning import Plan
+from annotation.models import Import, Item, Passage, ProjectDocument, Round
+from corpora import documents, segmenter
+from corpora.bulk import insert_rows, unhurried_commits
+from corpora.formats import SourceDocument, SourceSegment
+from corpora.pacing import one_ahead, portions
+
+Progress = Callable[[int, int], None]
+
+# On SQLite a save waits for the transaction, which at this size takes under a tenth of a second.
+DOCUMENTS_AT_ONCE = 25
+SEGMENTS_AT_ONCE = 2000
+
+
+@dataclass(frozen=True)
+class Arrival:
+    """A document that has been cut, with the segments that become its items."""
+
+    source: SourceDocument
+    cut: documents.Cut
+    kept: Sequence[SourceSegment]
+
+    @property
+    def is_labelled(self) -> bool:
+        return any(segment.judgments for segment in self.kept)
+
+    @property
+    def size(self) -> int:
+        """A parse is stored too, and a token costs about a tenth of a segment."""
+        tokens = len(self.source.syntax.tokens) if self.source.syntax else 0
+        return sum(map(len, self.cut.segments.values())) + tokens // 10
+
+
+def store_hidden(plan: Plan, progress: Progress | None) -> None:
+    done = 0
+    with unhurried_commits(), one_ahead(_stored_texts(plan)) as stored:
+        for placed in stored:
+            plan.labels.store(placed)
+            done += len(placed)
+            if progress:
+                progress(done, len(plan.new))
+
+
+def _stored_texts(plan: Plan) -> Iterator[list[Placed]]:
+    arrivals = (_arrival(source, plan) for source in plan.new)
+    limits = {"count": DOCUMENTS_AT_ONCE, "total": SEGMENTS_AT_ONCE}
+    for portion in portions(arrivals, lambda arrival: arrival.size, **limits):
+        yield _store_texts(plan.upload, portion, plan.labels)
+
+
+def _arrival(source: SourceDocument, plan: Plan) -> Arrival:
+    unit, first_sentences = plan.upload.project.scheme.unit, plan.upload.first_sentences
+    cut = documents.cut(source, unit)
+    if cut.note:
+        plan.notes.append(f"{source.name}: {cut.note}")
+    kept = cut.segments[unit]
+    if first_sentences is not None:  # The rest of the text stays, as context.
+        sentences = cut.segments.get("sentence") or segmenter.sentences(source.text)
+        end = sentences[:first_sentences][-1].end
+        kept = [segment for segment in kept if segment.begin < end]
+    return Arrival(source, cut, kept)
+
+
+@transaction.atomic
+def _store_texts(upload: Import, arrivals: list[Arrival], labels: Labels) -> list[Placed]:
+    project = upload.project
+    pins = _pin(upload, arrivals)
+    overlaps = [labels.overlap if pin.came_labelled else project.overlap for pin in pins]
+    item_ids = _create_items(pins, arrivals, overlaps)
+    round = project.round(Round.Kind.TRAINING) if upload.for_training else project.main_round
+    placed = []
+    for pin, arrival, overlap in zip(pins, arrivals, overlaps, strict=True):
+        places = Passage.UNLIMITED if upload.for_training else overlap
+        ends = [(segment.begin, segment.end) for segment in arrival.kept]
+        runs = passages.divide(project, arrival.source.text, ends)
+        own = [Passage(round=round, document=pin, overlap=places) for _ in runs]
+        placed.append(Placed(arrival.kept, item_ids[pin.pk], list(zip(own, runs, strict=True))))
+    for each in placed:
+        each.book_places()
+    passages.create(
+        [(one, each.item_ids[run.start : run.stop]) for each in placed for one, run in each.runs]
+    )
+    upload.save(update_fields=["touched_at"])
+    return placed
+
+
+def _pin(upload: Import, arrivals: list[Arrival]) -> list[ProjectDocument]:
+    versions = documents.store(upload.project.corpus, [(a.source, a.cut) for a in arrivals])
+    return ProjectDocument.objects.bulk_create(
+        ProjectDocument(
+            project=upload.project,
+            version=version,
+            name=arrival.source.name,
+            metadata=arrival.source.metadata,
+            came_with=upload,
+            came_labelled=arrival.is_labelled,
+            for_training=upload.for_training,
+        )
+        for arrival, version in zip(arrivals, versions, strict=True)
+    )
+
+
+def _create_items(
+    pins: list[ProjectDocument], arrivals: list[Arrival], overlaps: list[int]
+) -> dict[int, list[int]]:
+    """Returns each document's item ids, in the order of its text."""
+    rows = (
+        (pin.pk, overlap, number, segment.begin, segment.end, json.dumps(segment.metadata))
+        for pin, arrival, overlap in zip(pins, arrivals, overlaps, strict=True)
+        for number, segment in enumerate(arrival.kept, start=1)
+    )
+    insert_rows(Item, ["document_id", "overlap", "number", "begin", "end", "metadata"], rows)
+    ids: dict[int, list[int]] = {pin.pk: [] for pin in pins}
+    made = Item.objects.filter(document__in=pins).order_by("number")
+    for document, pk in made.values_list("document", "pk"):
+        ids[document].append(pk)
+    return ids
