@@ -39,8 +39,8 @@ def renew(documents: Iterable[ProjectDocument], item_ids: Collection[int]) -> No
     for document in documents:
         with transaction.atomic():
             for gold, basis in _with_present_basis(document):
-                if gold.item_id in item_ids and gold.ruling_id:
-                    Ruling.objects.filter(pk=gold.ruling_id).update(basis=basis)
+                if gold.item_id in item_ids and gold.ruling:
+                    _renew_rulings(gold.item_id, gold.ruling.basis, basis)
                 elif gold.item_id in item_ids:
                     Gold.objects.filter(pk=gold.pk).update(basis=basis)
 
@@ -57,6 +57,15 @@ def votes_on(items: QuerySet[Any]) -> dict[int, list[tuple[int, Values]]]:
     for item, member, values in votes.values_list("item", "member", "values"):
         judged[item].append((member, values))
     return judged
+
+
+def _renew_rulings(item: int, old: str, new: str) -> None:
+    """What a ruling replaced comes back when it is undone, and may have seen the same judgments."""
+    for ruling in Ruling.objects.filter(item=item, basis=old):
+        ruling.basis = new
+        if ruling.replaced and ruling.replaced["basis"] == old:
+            ruling.replaced["basis"] = new
+        ruling.save(update_fields=["basis", "replaced"])
 
 
 def _with_present_basis(document: ProjectDocument) -> Iterator[tuple[Gold, str]]:

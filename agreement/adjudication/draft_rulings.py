@@ -1,6 +1,6 @@
 """An adjudicator's way through the differences in an item's chains, stored answer by answer."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -13,8 +13,8 @@ from agreement import differences
 from agreement.adjudication.comparison import Comparison
 from agreement.differences import Answers, Interview, Question
 from agreement.models import DraftRuling
-from annotation import rulings
-from annotation.models import Judgment, Ruling
+from annotation import fingerprints, rulings
+from annotation.models import Judgment, Project, Ruling
 from annotation.schemes import Scheme, Values
 
 
@@ -136,6 +136,24 @@ def rule(
     values = rulings.whole_reading(item, author, others | progress.outcome.chains)
     _store(progress, progress.draft.steps)
     return rulings.rule(item, author, [values], revision=revision, basis=basis, reason=reason)
+
+
+def current(project: Project) -> list[int]:
+    """The items whose draft has seen their judgments as they are now. An archive notes them."""
+    return [draft.item_id for draft, basis in _with_present_basis(project) if draft.basis == basis]
+
+
+def renew(project: Project, item_ids: Collection[int]) -> None:
+    for draft, basis in _with_present_basis(project):
+        if draft.item_id in item_ids:
+            DraftRuling.objects.filter(pk=draft.pk).update(basis=basis)
+
+
+def _with_present_basis(project: Project) -> Iterator[tuple[DraftRuling, str]]:
+    drafts = DraftRuling.objects.filter(item__document__project=project)
+    for draft in drafts.only("item", "basis"):  # one by one, since a document's chains are large
+        judged = fingerprints.votes_on(drafts.filter(pk=draft.pk).values("item"))
+        yield draft, fingerprints.basis_of(judged[draft.item_id])
 
 
 def _check(progress: Progress, version: int, basis: str) -> None:

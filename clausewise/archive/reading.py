@@ -10,6 +10,7 @@ from django.db import DataError, IntegrityError, transaction
 from django.db.models.functions import Length
 
 from accounts.models import User
+from agreement.adjudication import draft_rulings
 from annotation import changes, fingerprints, members, projects, schemes
 from annotation.models import Import, Item, Member, Passage, Project, Round, Ruling
 from clausewise.archive import cells
@@ -53,8 +54,8 @@ def restore(
                     progress(done, len(TABLES))
             update_statistics()
             _check(project, file_name)
-            current = {reader.ids[Item][pk] for pk in reader.manifest["current_gold"]}
-            fingerprints.renew(fingerprints.documents_of(project), current)
+            fingerprints.renew(fingerprints.documents_of(project), reader.items("current_gold"))
+            draft_rulings.renew(project, reader.items("current_drafts"))
             _publish(project, lead)
         except BaseException:
             projects.erase(project)
@@ -126,6 +127,10 @@ class _Reader:
         pending.flush()
         if pending.stored != self.manifest["rows"][table.name]:
             raise BadInput.at(f"{self.file_name}/{table.file}", "rows are missing or were added")
+
+    def items(self, key: str) -> set[int]:
+        """The new ids of the items that the manifest lists under this key."""
+        return {self.ids[Item][pk] for pk in self.manifest.get(key, ())}
 
     def _lines(self, table: ArchivedTable) -> Iterator[tuple[int, list[Any], int]]:
         place = f"{self.file_name}/{table.file}"

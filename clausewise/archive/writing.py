@@ -10,6 +10,7 @@ from typing import IO, Any
 from django.db import models
 from django.db.models.functions import Cast
 
+from agreement.adjudication import draft_rulings
 from annotation import fingerprints
 from annotation.models import Project
 from clausewise.archive.tables import FORMAT, MANIFEST, PROJECT, TABLES, VERSION, ArchivedTable
@@ -37,6 +38,7 @@ def write(project: Project, file: IO[bytes]) -> None:
             with archive.open(table.file, "w", force_zip64=True) as entry:
                 manifest["rows"][table.name] = _write_table(table, project, entry)
         manifest["current_gold"] = fingerprints.current(fingerprints.documents_of(project))
+        manifest["current_drafts"] = draft_rulings.current(project)
         archive.writestr(MANIFEST, json.dumps(manifest))
 
 

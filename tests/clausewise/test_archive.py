@@ -6,7 +6,7 @@ import pytest
 from django.apps import apps
 from django.core.files.uploadedfile import SimpleUploadedFile
 
-from agreement import reports
+from agreement import gold, reports
 from agreement.adjudication.comparison import Comparison
 from agreement.queue import Queue
 from annotation import batches, exporting, model_labels, rulings, tiebreak
@@ -120,6 +120,23 @@ def test_rulings_keep_their_standing_and_can_be_undone(study):
         ["GENERIC_SENTENCE"],
         judith,
     )
+
+
+def test_what_a_ruling_replaced_is_still_current_when_it_comes_back(team):
+    team.add(document("lion", 3))
+    for member in (team.ann, team.ben):
+        team.label(member, [STATE, EVENT, GENERIC])
+    gold.apply(team.project, gold.Method.MACE)
+    for values in (EVENT, GENERIC):
+        rule(team, 1, values)
+    judith = restored(archived(team.project)).members.get(name="Judith")
+    item = Item.objects.of(judith.project).get(number=1)
+
+    rulings.undo(item, judith, revision=item.ruling_revision)
+    assert not Comparison(item, judith).needs_another_look
+    rulings.undo(item, judith, revision=item.ruling_revision + 1)
+    run_pending()
+    assert Comparison(item, judith).gold.source == "model"
 
 
 def test_a_lead_downloads_and_opens_it_and_nobody_else_gets_in(study, visit):

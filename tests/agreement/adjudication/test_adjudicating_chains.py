@@ -1,3 +1,4 @@
+import io
 import re
 
 import pytest
@@ -8,8 +9,9 @@ from accounts.errors import Refused
 from agreement.adjudication import draft_rulings
 from agreement.adjudication.comparison import Comparison
 from agreement.adjudication.draft_rulings import Progress
-from annotation.models import Gold, Judgment, Ruling
+from annotation.models import Gold, Item, Judgment, Ruling
 from annotation.schemes.kinds.chains import entities, value_of
+from clausewise import archive
 from corpora.formats import SourceDocument
 from tests.cast import Team
 from tests.perturbed_chains import perturbed
@@ -136,6 +138,17 @@ def test_a_changed_judgment_is_noticed_and_answers_that_still_fit_stand(team, de
     shown = desk.press("2")
     assert "judgments changed while you were looking" in shown
     assert "1 of 2 settled" in shown
+
+
+@pytest.mark.parametrize("changed", [False, True])
+def test_an_archive_keeps_whether_the_judgments_changed_since_the_last_answer(team, desk, changed):
+    desk.press("1")
+    if changed:
+        Judgment.objects.filter(member=team.ben).update(values={"chains": chains(["Leo", "he"])})
+    archive.write(team.project, file := io.BytesIO())
+    copy = archive.restore(file, "zoo.zip")
+    comparison = Comparison(Item.objects.of(copy).get(), copy.members.get(name="Judith"))
+    assert Progress(comparison).judgments_have_changed is changed
 
 
 def test_a_whole_reading_can_be_accepted_but_not_both(team, desk):
