@@ -1,17 +1,18 @@
 """Gold as a statistical model estimates it, field by field."""
 
+import json
 from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
+from functools import partial
 
 from agreement import measures
+from agreement.records import Ballot
 from annotation import voting
 from annotation.schemes import DerivedField, Field, Scheme, Values
 from annotation.schemes.kinds.text import TextField
 from annotation.stored import StoredValues
 
-Ballot = tuple[tuple[int, str], ...]
-"""An item's voting judgments, as members and stored values. Many items have the same."""
 Pattern = tuple[tuple[int, str | None], ...]
 """A ballot in one field. None is the answer of someone who has no say in it."""
 
@@ -39,7 +40,10 @@ class Estimates:
         self._scheme = scheme
         self._model = MODELS[method]
         self._values: StoredValues[Values] = StoredValues(dict)
-        self._by_rule = StoredValues(self._derived_by_rule)
+        # Thousands of ballots come to a few hundred sets of winners, each worked out once.
+        self._derived = StoredValues(self._derive)
+        self._is_fit = StoredValues(partial(voting.is_fit_for_gold, scheme))
+        self._cells = StoredValues(self._read_cells)
         self._fields = [f for f in scheme.fields.values() if not isinstance(f, TextField)]
         entered = [f for f in self._fields if f.asked and not isinstance(f, DerivedField)]
         self.fits = {
@@ -59,14 +63,14 @@ class Estimates:
             if not (giving := [text for text in texts if field.name in self._values(text)]):
                 continue
             if isinstance(field, DerivedField) and self._can_derive(field, giving):
-                winners[field.name] = field.derive(winners, self._scheme.fields).values
+                winners[field.name] = self._derived(json.dumps(winners))[field.name]
                 continue
             winner = self._winner(field, () if marked else ballot, texts)
             backer = next((text for text in texts if self._cell(field, text) == winner), None)
             if backer is None:
                 return None
             winners[field.name] = self._values(backer).get(field.name, field.unset())
-        return winners if texts and voting.is_fit_for_gold(self._scheme, winners) else None
+        return winners if texts and self._is_fit(json.dumps(winners)) else None
 
     def _winner(self, field: Field, ballot: Ballot, texts: Sequence[str]) -> str | None:
         """The model's answer. Where no model applies, that of more than half."""
@@ -77,17 +81,19 @@ class Estimates:
 
     def _can_derive(self, field: DerivedField, texts: Sequence[str]) -> bool:
         """An overridden or imported value can say more than the fields above it do."""
-        return not field.asked or all(field.name in self._by_rule(text) for text in texts)
+        return not field.asked or all(
+            self._derived(text)[field.name] == self._values(text).get(field.name) for text in texts
+        )
 
-    def _derived_by_rule(self, values: Values) -> set[str]:
-        return {
-            field.name
-            for field in self._scheme.derived
-            if field.derive(values, self._scheme.fields).values == values.get(field.name)
-        }
+    def _derive(self, values: Values) -> Values:
+        scheme = self._scheme
+        return {field.name: field.derive(values, scheme.fields).values for field in scheme.derived}
+
+    def _read_cells(self, values: Values) -> dict[str, str]:
+        return {field.name: field.cell(values.get(field.name)) for field in self._fields}
 
     def _cell(self, field: Field, text: str) -> str:
-        return field.cell(self._values(text).get(field.name))
+        return self._cells(text)[field.name]
 
     def _fit(self, field: Field, ballots: Mapping[Ballot, int]) -> Fit | None:
         def answer(values: Values) -> str | None:

@@ -11,14 +11,16 @@ from typing import TYPE_CHECKING, NamedTuple
 from django.db import models, transaction
 
 from accounts.errors import Refused
+from agreement.records import Ballot
 from annotation import changes, fingerprints, projects, tiebreak
 from annotation.ballots import Teller
 from annotation.models import Gold, Item, Judgment, Project, Round
 from annotation.schemes import Scheme, Values
-from annotation.stored import StoredValues
+from annotation.stored import StoredValues, plain_rows
+from corpora.bulk import insert_rows
 
 if TYPE_CHECKING:
-    from agreement.gold.estimates import Ballot, Fit
+    from agreement.gold.estimates import Fit
 
 
 class Method(models.TextChoices):
@@ -146,21 +148,19 @@ def write(project: Project, steps: list[Step]) -> None:
         if before != after:
             by_document[step.document].append(step)
     for document, changed in by_document.items():
-        _write_document(project, document, changed, values)
+        _write_document(project, document, changed)
 
 
 @transaction.atomic
-def _write_document(
-    project: Project, document: int, steps: list[Step], values: StoredValues[Values]
-) -> None:
-    # A ruling made meanwhile stands: it is neither deleted nor, by the conflict, replaced.
-    Gold.objects.filter(item__in=[step.item for step in steps], ruling=None).delete()
-    rows = (
-        Gold(item_id=step.item, **row._asdict() | {"values": values(row.values)})
-        for step in steps
-        if (row := step.after)
-    )
-    Gold.objects.bulk_create(rows, ignore_conflicts=True)
+def _write_document(project: Project, document: int, steps: list[Step]) -> None:
+    """A ruling made since the plan stands. Rulings take turns too, so none can slip in here."""
+    changes.take_turn(project.pk)
+    present = Gold.objects.filter(item__in=[step.item for step in steps])
+    # Asked for `ruling=None`, SQLite takes that index and goes through all the gold there is.
+    ruled = {item for item, ruling in present.values_list("item", "ruling") if ruling}
+    present.exclude(item__in=ruled).delete()
+    rows = [(step.item, *step.after) for step in steps if step.after and step.item not in ruled]
+    insert_rows(Gold, ["item_id", *Row._fields], rows)
     changes.announce(project.pk, project.documents.filter(pk=document))
 
 
@@ -172,22 +172,21 @@ def _trying(project: Project, method: Method, threshold: float | None) -> Projec
     return tried
 
 
-def _complete_ballots(project: Project) -> "dict[int, Ballot]":
+def _complete_ballots(project: Project) -> dict[int, Ballot]:
     """The ballots of items that have all their judgments, and wait for no tie-break."""
     items, scheme = Item.objects.of(project), project.scheme
     ties, values = project.round(Round.Kind.TIE_BREAK), StoredValues[Values](dict)
     missing = dict(items.values_list("pk", "overlap"))
     judged = defaultdict(list)
     judgments = Judgment.objects.voting().filter(round__project=project)
-    for item, round, member, text in judgments.values_list(
-        "item", "round", "member", StoredValues.AS_TEXT
-    ):
+    rows = judgments.values_list("item", "round", "member", StoredValues.AS_TEXT)
+    for item, round, member, text in plain_rows(rows):
         if item in missing:
             judged[item].append((member, text))
             missing[item] -= round != ties.pk
 
     @cache
-    def is_tied(ballot: "Ballot") -> bool:
+    def is_tied(ballot: Ballot) -> bool:
         return tiebreak.is_tie(scheme, ties.fields, [values(text) for _, text in ballot])
 
     ballots = {item: tuple(sorted(pairs)) for item, pairs in judged.items() if missing[item] <= 0}
@@ -195,7 +194,7 @@ def _complete_ballots(project: Project) -> "dict[int, Ballot]":
 
 
 def _estimates(
-    project: Project, method: Method, ballots: "Counter[Ballot]"
+    project: Project, method: Method, ballots: Counter[Ballot]
 ) -> "tuple[dict[Ballot, Decision], dict[str, Fit]]":
     from agreement.gold.estimates import Estimates  # brings NumPy, which the votes do without
 
@@ -206,16 +205,17 @@ def _estimates(
     for ballot in compared:
         if gold := estimates.gold(ballot):
             basis = fingerprints.basis_of((member, values(text)) for member, text in ballot)
-            row = Row(json.dumps(gold), Gold.Source.MODEL, method.value, basis)
+            row = Row(json.dumps(gold), Gold.Source.MODEL.value, method.value, basis)
             decisions[ballot] = Outcome.MODEL, row
     return decisions, estimates.fits
 
 
-def _votes(teller: Teller, ballots: "Counter[Ballot]") -> "dict[Ballot, Decision]":
-    def decide(ballot: "Ballot") -> Decision:
+def _votes(teller: Teller, ballots: Counter[Ballot]) -> dict[Ballot, Decision]:
+    def decide(ballot: Ballot) -> Decision:
         winners, confidence = teller.count(ballot)
         if not winners:
             return Outcome.UNSETTLED if len(ballot) > 1 else Outcome.WAITING, None
-        return Outcome.VOTE, Row(json.dumps(winners), Gold.Source.VOTE, confidence=confidence)
+        row = Row(json.dumps(winners), Gold.Source.VOTE.value, confidence=confidence)
+        return Outcome.VOTE, row
 
     return {ballot: decide(ballot) for ballot in ballots}

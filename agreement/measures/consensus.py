@@ -102,5 +102,6 @@ def normalised(amounts: Floats, axis: int = -1) -> Floats:
 
 def from_logs(logs: Floats) -> Floats:
     """Each row's probabilities, from logarithms that may be too small to exponentiate."""
-    highest = np.asfortranarray(logs).max(axis=1, keepdims=True)  # short rows are slow to scan
+    logs = np.asfortranarray(logs)  # short rows are slow to scan
+    highest = logs.max(axis=1, keepdims=True)
     return normalised(np.exp(logs - np.where(np.isfinite(highest), highest, 0)))
