@@ -7,7 +7,7 @@ from django.db.models import Count, Q, QuerySet
 
 from accounts.errors import Refused
 from annotation import batches, blind
-from annotation.models import Guideline, Item, Judgment, Member, Project, Ruling
+from annotation.models import Guideline, Item, Judgment, Member, Passage, Project, Ruling
 from annotation.review import excerpts
 from annotation.schemes import Scheme
 from annotation.schemes.kinds.text import storable
@@ -43,6 +43,8 @@ def add_example(author: Member, item: Item, *, revision: int) -> Guideline:
             f"Someone still has to label this {project.scheme.unit}, "
             "and the guideline would give them the answer."
         )
+    if Passage.objects.questions().filter(items=item).exists():
+        raise Refused("This is a gold question, and the guideline would give workers the answer.")
     gold = blind.gold_for(author).filter(item=item, item__ruling_revision=revision)
     ruling = Ruling.objects.filter(pk__in=gold.values("ruling")).first()
     if ruling is None:

@@ -125,3 +125,8 @@ def test_repairs_and_new_guidelines_take_no_work_and_no_pay_from_a_worker(crowd,
     assert roster.records(crowd)[0].handed_in == 12
     assert mistyped.judgments.counted().exists()
     assert [each.item for each in to_do(assignment.next_batch(team.ann))] == parts
+
+
+def test_a_question_cannot_become_an_example_in_the_guideline_that_workers_read(crowd, team):
+    with pytest.raises(Refused, match="gold question"):
+        guidelines.add_example(team.lena, team.item(1), revision=1)
