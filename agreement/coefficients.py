@@ -1,6 +1,7 @@
 """Give a coefficient the items that it counts, in a project or in a table. Needs no Django."""
 
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator
+from dataclasses import replace
 from functools import partial
 
 from agreement import measures
@@ -31,3 +32,11 @@ def results(
         yield from ((pair, compute(theirs)) for pair, theirs in pairs)
     else:
         yield annotators, compute(complete if counts is Counts.COMPLETE else ratings)
+
+
+def variant(
+    coefficient: Callable[..., Agreement], ratings: Ratings, option: str, *, interval: bool = True
+) -> Agreement:
+    """With weights or a distance, which a report adds to the name: `cohen_kappa_linear`."""
+    result = coefficient(ratings, option, interval=interval)
+    return replace(result, measure=f"{result.measure}_{option}")

@@ -12,10 +12,10 @@ from agreement.measures.chains import coreference, coreference_terms
 from agreement.measures.cohen import cohen_kappa
 from agreement.measures.consensus import Consensus
 from agreement.measures.continuum import Continuum
-from agreement.measures.dawid_skene import dawid_skene
+from agreement.measures.dawid_skene import DawidSkene, dawid_skene
 from agreement.measures.fleiss import fleiss_kappa, gwet_ac1
 from agreement.measures.labels import MISSING
-from agreement.measures.mace import mace
+from agreement.measures.mace import Mace, mace
 from agreement.measures.ratings import Ratings
 from agreement.measures.result import Agreement
 from agreement.measures.scores import CoreferenceScores, CoreferenceTerms, Score, ScoreTerms
@@ -33,6 +33,8 @@ __all__ = [
     "Continuum",
     "CoreferenceScores",
     "CoreferenceTerms",
+    "DawidSkene",
+    "Mace",
     "Ratings",
     "Score",
     "ScoreTerms",

@@ -11,7 +11,7 @@ from agreement.measures.ratings import Ratings
 
 # EM crosses long plateaus: on a real corpus, stopping at 1e-6 gave hundreds of other labels.
 TOLERANCE = 1e-8
-MOST_ITERATIONS = 100_000
+MAX_ITERATIONS = 100_000
 
 
 @dataclass(frozen=True, eq=False)
@@ -80,17 +80,16 @@ class Answers:
 
 
 def iterate(
-    step: Callable[[Floats], Floats], state: Floats, iterations: int | None
+    step: Callable[[Floats], Floats], state: Floats, max_iterations: int
 ) -> tuple[Floats, int, bool]:
     """Repeat the step until nothing moves. Gives the state, the steps, and if it came to rest."""
-    if iterations is not None and iterations < 1:
+    if max_iterations < 1:
         raise ValueError("A model needs at least one iteration.")
-    most = iterations or MOST_ITERATIONS
-    for done in range(1, most + 1):
+    for done in range(1, max_iterations + 1):
         before, state = state, step(state)
         if np.abs(state - before).max() <= TOLERANCE:
             return state, done, True
-    return state, most, False
+    return state, max_iterations, False
 
 
 def normalised(amounts: Floats, axis: int = -1) -> Floats:

@@ -8,19 +8,19 @@ from typing import Any, NamedTuple, Self
 class Unit(NamedTuple):
     """A marked span. Its end is exclusive."""
 
-    start: int
+    begin: int
     end: int
     label: Hashable
 
     @property
     def length(self) -> int:
-        return self.end - self.start
+        return self.end - self.begin
 
 
 class Continuum:
     """The positions from `begin` up to `end`, and the units of each rater who read them all.
 
-    `raters[r]` lists `(start, end, label)` in any order. An empty list is a rater who marked
+    `raters[r]` lists `(begin, end, label)` in any order. An empty list is a rater who marked
     nothing, so leave out a rater who did not finish the text.
 
     Attributes:
@@ -53,7 +53,7 @@ class Continuum:
         offset = 0
         for part in parts:
             for joined, units in zip(raters, part.raters, strict=True):
-                joined += [Unit(start + offset, end + offset, label) for start, end, label in units]
+                joined += [Unit(begin + offset, end + offset, label) for begin, end, label in units]
             offset += part.length
         return cls(raters, offset)
 
@@ -76,23 +76,23 @@ def _position(value: Any) -> int:
 
 def _unit(span: Sequence[Any], begin: int, end: int) -> Unit:
     try:
-        start, stop, label = span
+        first, last, label = span
         hash(label)
     except (TypeError, ValueError):
         raise ValueError(f"A unit is a start, an end and a hashable label, not {span!r}.") from None
-    start, stop = _position(start), _position(stop)
-    if stop <= start:
+    first, last = _position(first), _position(last)
+    if last <= first:
         raise ValueError(f"The unit {span!r} must end after it starts.")
-    if start < begin or stop > end:
+    if first < begin or last > end:
         raise ValueError(f"The unit {span!r} is outside the continuum from {begin} to {end}.")
-    return Unit(start - begin, stop - begin, label)
+    return Unit(first - begin, last - begin, label)
 
 
 def _merge_overlaps(units: Iterable[Unit]) -> list[Unit]:
     by_label: dict[Hashable, list[Unit]] = {}
     for unit in units:
         kept = by_label.setdefault(unit.label, [])
-        if kept and unit.start < kept[-1].end:
+        if kept and unit.begin < kept[-1].end:
             kept[-1] = kept[-1]._replace(end=max(kept[-1].end, unit.end))
         else:
             kept.append(unit)

@@ -6,7 +6,14 @@ from dataclasses import dataclass
 import numpy as np
 
 from agreement.measures.arrays import Floats
-from agreement.measures.consensus import Answers, Consensus, from_logs, iterate, normalised
+from agreement.measures.consensus import (
+    MAX_ITERATIONS,
+    Answers,
+    Consensus,
+    from_logs,
+    iterate,
+    normalised,
+)
 from agreement.measures.ratings import Ratings
 
 
@@ -20,7 +27,7 @@ class DawidSkene(Consensus):
 
 
 def dawid_skene(
-    ratings: Ratings, *, raters: Sequence[int] | None = None, iterations: int | None = None
+    ratings: Ratings, *, raters: Sequence[int] | None = None, max_iterations: int = MAX_ITERATIONS
 ) -> DawidSkene:
     """Dawid and Skene (1979), Applied Statistics 28(1), by EM from the vote shares, unsmoothed.
 
@@ -29,7 +36,7 @@ def dawid_skene(
         M step   p_j = mean_i T_ij;   π_kjl ∝ Σ_i T_ij n_ikl
         E step   T_ij ∝ p_j Π_k Π_l π_kjl ^ n_ikl
 
-    `raters` says whose each column is, if some answered more than once. `iterations` is a limit.
+    `raters` says whose each column is, if some answered more than once.
     """
     from scipy.special import logsumexp
 
@@ -44,7 +51,7 @@ def dawid_skene(
         return from_logs(joint)
 
     with np.errstate(divide="ignore"):  # without smoothing, some answers are impossible
-        posteriors, done, converged = iterate(step, answers.shares(), iterations)
+        posteriors, done, converged = iterate(step, answers.shares(), max_iterations)
     used = answers.weights > 0
     return DawidSkene(
         categories=ratings.categories,

@@ -49,14 +49,20 @@ def _as_category(label: object) -> Hashable:
     """A label in hashable form, or None if it is missing. The text "nan" is a real label."""
     if isinstance(label, np.generic):
         label = label.item()
-    if isinstance(label, float) and label != label:
-        return None
     try:
         category = frozenset(label) if isinstance(label, list | set) else label
         hash(category)
     except TypeError:
         raise ValueError(f"A label must be hashable or a set of such, not {label!r}.") from None
-    return category
+    return category if _equals_itself(category) else None
+
+
+def _equals_itself(label: Hashable) -> bool:
+    """NaN does not, and pandas' NA refuses to say."""
+    try:
+        return bool(label == label)
+    except TypeError:
+        return False
 
 
 def _sort_key(label: Hashable) -> tuple[int, object]:

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from agreement.measures.arrays import Floats
-from agreement.measures.consensus import Answers, Consensus, from_logs, iterate
+from agreement.measures.consensus import MAX_ITERATIONS, Answers, Consensus, from_logs, iterate
 from agreement.measures.ratings import Ratings
 
 
@@ -21,7 +21,7 @@ def mace(
     ratings: Ratings,
     *,
     raters: Sequence[int] | None = None,
-    iterations: int | None = None,
+    max_iterations: int = MAX_ITERATIONS,
     competence_prior: tuple[float, float] = (0.5, 0.5),
     strategy_prior: float = 10,
 ) -> Mace:
@@ -32,7 +32,7 @@ def mace(
         guess_j ξ_j(a) + know_j [a is true]
 
     `competence_prior` is for guessing and knowing, and `strategy_prior` for ξ. The start is even,
-    so the result is the same each time. `raters` and `iterations` are as for `dawid_skene`.
+    so the result is the same each time. `raters` is as for `dawid_skene`.
     """
     if min(*competence_prior, strategy_prior) <= 0:
         raise ValueError("The priors must be positive.")
@@ -48,7 +48,7 @@ def mace(
         return np.hstack([_update(totals + competence_prior), _update(guessed + strategy_prior)])
 
     even = np.tile([0.5, 0.5, *[1 / answers.size] * answers.size], (answers.raters, 1))
-    parameters, done, converged = iterate(step, even, iterations)
+    parameters, done, converged = iterate(step, even, max_iterations)
     posteriors = _posteriors(answers, parameters)
     return Mace(
         categories=ratings.categories,

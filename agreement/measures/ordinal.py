@@ -52,7 +52,6 @@ class OrdinalResampling:
         sums = np.zeros((rows.stop - rows.start, votes.categories + self.pairs))
         frequencies, coincidences = np.hsplit(sums, [votes.categories])
         frequencies[votes.row[cells] - rows.start, votes.category[cells]] = votes.raters[cells]
-        coincidences[self.row[clashes] - rows.start, self.pair[clashes]] = self.coincidences[
-            clashes
-        ]
+        places = self.row[clashes] - rows.start, self.pair[clashes]
+        coincidences[places] = self.coincidences[clashes]
         return sums

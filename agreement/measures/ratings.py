@@ -45,15 +45,15 @@ class Ratings:
         cls,
         rows: Iterable[Iterable[object]],
         categories: Iterable[object] | None = None,
+        *,
         documents: ArrayLike | None = None,
     ) -> Self:
         """Read `rows[item][rater]`. None or NaN is missing, and a list or set is one set label.
 
         Documents may be given by number or by name.
         """
-        if documents is not None and np.asarray(documents).dtype.kind == "U":
-            documents = np.unique(np.asarray(documents), return_inverse=True)[1]
-        ratings = cls(*encode(rows, categories), documents=documents)
+        numbers = None if documents is None else _numbered(documents)
+        ratings = cls(*encode(rows, categories), documents=numbers)
         ratings.declared = categories is not None
         return ratings
 
@@ -161,6 +161,17 @@ def _checked_codes(codes: ArrayLike, categories: int) -> Integers:
         raise ValueError(f"A code must be MISSING or the position of one of {categories} labels.")
     # Narrow and column by column, because the measures read one rater at a time.
     return array.astype(np.int16 if categories < 2**15 else np.int32, order="F")
+
+
+def _numbered(documents: ArrayLike) -> ArrayLike:
+    """Names become numbers in their sorted order. pandas holds them as objects."""
+    given = np.asarray(documents)
+    if given.dtype.kind not in "UO":
+        return given
+    try:
+        return np.unique(given, return_inverse=True)[1]
+    except TypeError:
+        raise ValueError("Give every row a document, all by name or all by number.") from None
 
 
 def _one_per_row(values: ArrayLike | None, name: str, rows: int) -> Integers | None:

@@ -30,7 +30,7 @@ SIMILARITIES: dict[str, Similarity] = {"jaccard": _jaccard, "dice": _dice, "masi
 _NOTHING = object()
 
 
-def set_distance(a: Iterable[Hashable], b: Iterable[Hashable], name: str = "jaccard") -> float:
+def set_distance(a: Iterable[Hashable], b: Iterable[Hashable], distance: str = "jaccard") -> float:
     """From 0 for equal sets, two empty ones included, to 1 for disjoint sets.
 
         jaccard   1 - J, where J = |a ∩ b| / |a ∪ b|
@@ -39,11 +39,11 @@ def set_distance(a: Iterable[Hashable], b: Iterable[Hashable], name: str = "jacc
 
     Artstein and Poesio 2008, Computational Linguistics 34(4); MASI from Passonneau 2006, LREC.
     """
-    if name not in SIMILARITIES:
-        raise ValueError(f"A set distance is one of {', '.join(SIMILARITIES)}, not {name!r}.")
-    first, second = _members(a, name), _members(b, name)
+    if distance not in SIMILARITIES:
+        raise ValueError(f"A set distance is one of {', '.join(SIMILARITIES)}, not {distance!r}.")
+    first, second = _members(a, distance), _members(b, distance)
     sizes = np.array([len(first & second), len(first), len(second)], dtype=np.float64)
-    return 1 - float(SIMILARITIES[name](*sizes))
+    return 1 - float(SIMILARITIES[distance](*sizes))
 
 
 class SetDistance:

@@ -54,7 +54,7 @@ class UnitizingAgreement:
 def unitizing_alpha_2004(continuum: Continuum) -> UnitizingAgreement:
     """Agreement on boundaries, one label at a time. Units with other labels count as gap.
 
-    Two raters' overlapping units differ by (start - start)² + (end - end)², and a unit inside the
+    Two raters' overlapping units differ by (begin - begin)² + (end - end)², and a unit inside the
     other's gap by its squared length. With N units of lengths l, and gaps of lengths G:
 
         Do = Σ differences over the ordered pairs of raters / (m (m - 1) L²)
@@ -129,7 +129,7 @@ def _by_label(continuum: Continuum) -> dict[Hashable, list[list[Unit]]]:
 def _refuse_overlaps(raters: _Raters, advice: str) -> None:
     for rater, units in enumerate(raters):
         for first, second in pairwise(units):
-            if second.start < first.end:
+            if second.begin < first.end:
                 raise ValueError(
                     f"The units {tuple(first)} and {tuple(second)} of rater {rater} overlap. "
                     + advice
@@ -137,8 +137,8 @@ def _refuse_overlaps(raters: _Raters, advice: str) -> None:
 
 
 def _overlapping(unit: Unit, others: Sequence[Unit]) -> Sequence[Unit]:
-    first = bisect_right(others, unit.start, key=attrgetter("end"))
-    return others[first : bisect_left(others, unit.end, first, key=attrgetter("start"))]
+    first = bisect_right(others, unit.begin, key=attrgetter("end"))
+    return others[first : bisect_left(others, unit.end, first, key=attrgetter("begin"))]
 
 
 def _observed_2004(raters: _Raters, length: int) -> Fraction:
@@ -146,7 +146,7 @@ def _observed_2004(raters: _Raters, length: int) -> Fraction:
     for units, others in permutations(raters, 2):
         for g in units:
             if met := _overlapping(g, others):
-                differences += sum((g.start - h.start) ** 2 + (g.end - h.end) ** 2 for h in met)
+                differences += sum((g.begin - h.begin) ** 2 + (g.end - h.end) ** 2 for h in met)
             else:
                 differences += 2 * g.length**2  # the gap meets the unit in the other order too
     return Fraction(differences, len(raters) * (len(raters) - 1) * length**2)
@@ -168,9 +168,9 @@ def _expected_2004(raters: _Raters, length: int) -> Fraction:
 
 
 def _gaps(units: Sequence[Unit], length: int) -> list[int]:
-    starts = [0, *(unit.end for unit in units)]
-    ends = [*(unit.start for unit in units), length]
-    return [end - start for start, end in zip(starts, ends, strict=True) if end > start]
+    begins = [0, *(unit.end for unit in units)]
+    ends = [*(unit.begin for unit in units), length]
+    return [end - begin for begin, end in zip(begins, ends, strict=True) if end > begin]
 
 
 def _differing_positions(units: Sequence[Unit], others: Sequence[Unit]) -> int:
@@ -178,7 +178,7 @@ def _differing_positions(units: Sequence[Unit], others: Sequence[Unit]) -> int:
     differing = sum(unit.length for unit in (*units, *others))
     for g in units:
         for h in _overlapping(g, others):
-            shared = min(g.end, h.end) - max(g.start, h.start)
+            shared = min(g.end, h.end) - max(g.begin, h.begin)
             differing -= 2 * shared if g.label == h.label else shared
     return differing
 

@@ -1,13 +1,12 @@
 """The figures of a table, counted as `docs/agreement.md` says for a project."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterator
-from dataclasses import replace
 from itertools import combinations
 
 from agreement import coefficients, measures
+from agreement.coefficients import Results, variant
 from agreement.figure import ALL, Figure, figure_from
-from agreement.measures import MISSING, Agreement, Ratings
+from agreement.measures import MISSING, Ratings
 from agreement.standalone.judgments import Item, Judgments
 from agreement.standalone.labels import label_key
 from annotation.schemes.measures import USUAL
@@ -30,16 +29,14 @@ def figures_of(judgments: Judgments) -> list[Figure]:
             groups[item.group].append(item)
     overlap = overlap_of(judgments)
     return [
-        _figure(group, field, *found)
+        figure_from(group, field, names, result)
         for group, members in [(ALL, items), *sorted(groups.items())]
         for field in judgments.fields
-        for found in _results(judgments, members, field, overlap)
+        for names, result in _results(judgments, members, field, overlap)
     ]
 
 
-def _results(
-    judgments: Judgments, items: list[Item], field: str, overlap: int
-) -> Iterator[tuple[list[str], Agreement, str]]:
+def _results(judgments: Judgments, items: list[Item], field: str, overlap: int) -> Results:
     names = sorted({name for item in items for name in item.judges})
     ratings = _ratings(judgments, items, field, names)
     given = ratings.codes != MISSING
@@ -53,13 +50,12 @@ def _results(
     ]
     scheme = judgments.layout.scheme
     for name in coefficients.in_order({*USUAL, *(scheme.measures if scheme else ())}):
-        for whose, result in coefficients.results(name, names, ratings, full, pairs):
-            yield whose, result, ""
+        yield from coefficients.results(name, names, ratings, full, pairs)
     if judgments.is_ordered(field):
         weights = judgments.options.weights
-        yield names, measures.krippendorff_alpha(ratings, "ordinal"), "_ordinal"
+        yield names, variant(measures.krippendorff_alpha, ratings, "ordinal")
         for pair, theirs in pairs:
-            yield pair, measures.cohen_kappa(theirs, weights), f"_{weights}"
+            yield pair, variant(measures.cohen_kappa, theirs, weights)
 
 
 def _ratings(judgments: Judgments, items: list[Item], field: str, names: list[str]) -> Ratings:
@@ -67,7 +63,8 @@ def _ratings(judgments: Judgments, items: list[Item], field: str, names: list[st
     used = {label for row in rows for label in row if label}
     offered = _offered(judgments, field)
     documents = [item.document for item in items] if items[0].document else None
-    return Ratings.from_labels(rows, [*offered, *sorted(used - set(offered))], documents)
+    categories = [*offered, *sorted(used - set(offered))]
+    return Ratings.from_labels(rows, categories, documents=documents)
 
 
 def _offered(judgments: Judgments, field: str) -> list[str]:
@@ -80,7 +77,3 @@ def _offered(judgments: Judgments, field: str) -> list[str]:
     else:
         labels = sorted(judgments.fields[field].spellings)
     return list(dict.fromkeys(map(label_key, labels)))
-
-
-def _figure(group: str, field: str, names: list[str], result: Agreement, variant: str) -> Figure:
-    return figure_from(group, field, names, replace(result, measure=result.measure + variant))

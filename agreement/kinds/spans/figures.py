@@ -52,9 +52,10 @@ def of_pair(
     marked = [sum(len(row[1]) for row in both), sum(len(row[2]) for row in both)]
     matches = [(at, own[key], their[key]) for at, own, their in both for key in own if key in their]
     names, matched = [one.name, other.name], len(matches)
-    f1 = _share(group, field, "span_f1", names, 2 * matched, sum(marked), bool(both))
+    met = bool(both)
+    f1 = figure_from(group, field.name, names, _share("span_f1", 2 * matched, sum(marked), met))
     shares = [
-        _share(group, field, "span_match", order, matched, total, bool(both))
+        figure_from(group, field.name, order, _share("span_match", matched, total, met))
         for order, total in zip([names, names[::-1]], marked, strict=True)
     ]
     kappas = list(_kappas(group, field, names, matches))
@@ -93,15 +94,10 @@ def _places(marks: Sequence[Mark]) -> Places:
     return {(mark.begin, mark.end): mark for mark in reversed(marks)}
 
 
-def _share(
-    group: str, field: SpansField, measure: str, names: list[str], part: int, whole: int, met: bool
-) -> Figure:
-    figure = figure_from(group, field.name, names, Agreement(measure, whole))
+def _share(measure: str, part: int, whole: int, met: bool) -> Agreement:
     if whole:
-        figure["value"] = part / whole
-    else:
-        figure["reason"] = "no_units" if met else "no_pairable_items"
-    return figure
+        return Agreement(measure, whole, part / whole)
+    return Agreement(measure, 0, reason="no_units") if met else Agreement.without_items(measure)
 
 
 def _kappas(
@@ -123,7 +119,7 @@ def _kappas(
         result, table = Agreement.without_items("cohen_kappa"), []
         if kept:
             ratings = Ratings.from_labels(
-                [row[1:] for row in kept], categories, [row[0] for row in kept]
+                [row[1:] for row in kept], categories, documents=[row[0] for row in kept]
             )
             result, table = measures.cohen_kappa(ratings), ratings.table().tolist()
         name = ".".join([field.name, field.classifier.name, *([flag.name] if flag else [])])
@@ -161,8 +157,5 @@ def _unitizing(group: str, field: SpansField, items: Sequence[Marked], study: St
         if len(raters) >= usual
     )
     result = measures.unitizing_alpha_2004(continuum.merged())
-    figure = figure_from(
-        group, field.name, study.names, Agreement(result.measure, result.n, result.value)
-    )
-    figure["reason"] = result.reason
-    return figure
+    plain = Agreement(result.measure, result.n, result.value, reason=result.reason)
+    return figure_from(group, field.name, study.names, plain)

@@ -28,4 +28,4 @@ def test_bad_input_is_refused(model):
     with pytest.raises(ValueError, match="3 columns, but 2 raters"):
         model(Ratings.from_labels(ROWS), raters=[0, 1])
     with pytest.raises(ValueError, match="at least one iteration"):
-        model(Ratings.from_labels(ROWS), iterations=0)
+        model(Ratings.from_labels(ROWS), max_iterations=0)

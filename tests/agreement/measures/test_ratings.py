@@ -1,4 +1,5 @@
 import numpy as np
+import pandas as pd
 import pytest
 
 from agreement.measures import MISSING, Ratings, cohen_kappa
@@ -21,6 +22,14 @@ def test_lists_are_sets_and_an_empty_one_is_a_label():
 def test_documents_may_have_names():
     ratings = Ratings.from_labels([[1], [1], [2]], documents=["lions", "bees", "lions"])
     assert ratings.documents.tolist() == [1, 0, 1]
+
+
+def test_columns_of_a_data_frame_are_read_with_its_missing_values():
+    frame = pd.DataFrame({"ann": [1, 2], "ben": [1, None], "in": ["lions", "bees"]})
+    labels = frame[["ann", "ben"]].convert_dtypes().to_numpy()
+    ratings = Ratings.from_labels(labels, documents=frame["in"])
+    assert ratings.codes.tolist() == [[0, 0], [1, MISSING]]
+    assert ratings.documents.tolist() == [1, 0]
 
 
 def test_a_table_counts_the_items_that_both_raters_labelled():
@@ -64,6 +73,7 @@ def test_merging_tells_patterns_apart_among_hundreds_of_raters():
         (lambda: Ratings([[0, 1]], ["a", None]), "cannot be categories"),
         (lambda: Ratings([[0, 1]], "ab", counts=[-1]), "negative"),
         (lambda: Ratings([[0, 1]], "ab", documents=[1, 2]), "1 rows, but 2 documents"),
+        (lambda: Ratings.from_labels([[1], [1]], documents=["a", None]), "every row a document"),
         (lambda: Ratings.from_labels(["ab", "ba"]), "one label per rater"),
         (lambda: Ratings.from_labels([["a", "b"], ["a"]]), "one entry per rater"),
         (lambda: Ratings.from_labels([["a", "c"]], "ab"), "'c' is not one of the categories"),

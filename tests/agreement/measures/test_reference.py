@@ -56,10 +56,10 @@ def dawid_skene(given):
     items = given["repeated_ratings"]
     rows = [[answer for answers in item for answer in answers] for item in items]
     raters = [rater for rater, answers in enumerate(items[0]) for _ in answers]
-    limit = None if given["iterations"] == "converged" else given["iterations"]
+    limit = {} if given["iterations"] == "converged" else {"max_iterations": given["iterations"]}
     ratings = Ratings.from_labels(rows, given["labels"])
-    result = measures.dawid_skene(ratings, raters=raters, iterations=limit)
-    assert result.converged is (limit is None)
+    result = measures.dawid_skene(ratings, raters=raters, **limit)
+    assert result.converged is (not limit)
     return asdict(result) | {"labels": result.labels}
 
 
