@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Iterator
 from datetime import date, timedelta
-from itertools import combinations
+from itertools import combinations, compress
 from typing import Any
 
 import numpy as np
@@ -12,12 +12,11 @@ from numpy.typing import NDArray
 from agreement import selections
 from agreement.figure import ALL, Content, figure_from
 from agreement.measures import MISSING, Ratings, krippendorff_alpha
+from agreement.measures.arrays import Floats
 from agreement.selections import Selection
 from agreement.study import Mask, Study
 from agreement.wording import ANY
 from annotation.schemes import NONE, DerivedField, Field
-
-Floats = NDArray[np.float64]
 
 COSTLIEST_PAIRS = 5
 HARDEST_DOCUMENTS = 10
@@ -39,7 +38,7 @@ def of_field(study: Study, field: Field, ratings: Ratings) -> Content:
         "over_time": list(_over_time(study, field, ratings)),
         "by_version": [
             {"version": version}
-            | _slice(study, ratings, Selection(field.name, True, version=version))
+            | _slice(study, ratings, Selection(field.name, compared=True, version=version))
             for version in sorted(set(study.versions.tolist()) - {0})
         ],
     }
@@ -157,9 +156,7 @@ def _causes(study: Study, field: DerivedField) -> list[Content]:
     table = np.array(list(differing.values())).T[disputed].tolist()
     counts: Counter[tuple[str, ...]] = Counter()
     for row, count in zip(table, study.counts[disputed].tolist(), strict=True):
-        counts[tuple(name for name, differs in zip(differing, row, strict=True) if differs)] += (
-            count
-        )
+        counts[tuple(compress(differing, row))] += count
     return [
         {
             "fields": list(names),
@@ -173,11 +170,11 @@ def _causes(study: Study, field: DerivedField) -> list[Content]:
 
 def _odd_ones(study: Study, field: Field, ratings: Ratings) -> Iterator[Content]:
     """Friedrich and Palmer (2014, §4.3): who differs where the two others agree, and how."""
+    if ratings.raters < 3:
+        return
     codes, categories = study.codes(field)
     odd, present = selections.odd_ones(codes), codes != MISSING
     among_three = present & (present.sum(axis=1) == 3)[:, None]
-    if ratings.raters < 3:
-        return
     for column, annotator in enumerate(study.team):
         rows = odd[:, column]
         others = np.delete(codes[rows], column, axis=1).max(axis=1, initial=MISSING)
@@ -210,7 +207,9 @@ def _over_time(study: Study, field: Field, ratings: Ratings) -> Iterator[Content
     days = [date.fromordinal(day) for day in sorted(set(study.days.tolist()) - {0})]
     by_week = len(days) > MOST_DAYS
     for since in sorted({day - timedelta(day.weekday() * by_week) for day in days}):
-        period = Selection(field.name, True, since=since, until=since + timedelta(6 * by_week))
+        period = Selection(
+            field.name, compared=True, since=since, until=since + timedelta(6 * by_week)
+        )
         yield {"since": since.isoformat(), "week": by_week} | _slice(study, ratings, period)
 
 

@@ -44,3 +44,8 @@ def figure_from(group: str, field: str, annotators: list[str], result: "Agreemen
         reason=result.reason,
         interval=result.interval,
     )
+
+
+def figures_in(group: Content) -> list[Figure]:
+    """Those of the categorical fields, in one of a snapshot's groups."""
+    return [figure for field in group["fields"].values() for figure in field["figures"]]

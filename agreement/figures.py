@@ -1,14 +1,13 @@
 """The coefficients of a study. `docs/agreement.md` says which items each one counts."""
 
 from collections.abc import Callable, Iterator
-from dataclasses import replace
 from functools import partial
 from itertools import combinations
 
 import numpy as np
 
 from agreement import coefficients, measures
-from agreement.coefficients import Results
+from agreement.coefficients import Results, variant
 from agreement.figure import Figure, figure_from
 from agreement.measures import MISSING, Ratings
 from agreement.study import Annotator, Study
@@ -53,8 +52,8 @@ def _plain(name: str, study: Study, field: Field, ratings: Ratings, interval: bo
 def _alpha(study: Study, field: Field, ratings: Ratings, interval: bool) -> Results:
     yield study.names, measures.krippendorff_alpha(ratings, interval=interval)
     if isinstance(field, ScaleField):
-        ordinal = measures.krippendorff_alpha(ratings, "ordinal", interval=interval)
-        yield study.names, replace(ordinal, measure="krippendorff_alpha_ordinal")
+        ordinal = variant(measures.krippendorff_alpha, ratings, "ordinal", interval=interval)
+        yield study.names, ordinal
 
 
 def _ac1(study: Study, field: Field, ratings: Ratings, interval: bool) -> Results:
@@ -75,8 +74,7 @@ def _cohen(study: Study, field: Field, ratings: Ratings, interval: bool) -> Resu
         names = [annotator.name for annotator in annotators]
         yield names, measures.cohen_kappa(pair, interval=interval)
         if isinstance(field, ScaleField):
-            weighted = measures.cohen_kappa(pair, "linear", interval=interval)
-            yield names, replace(weighted, measure="cohen_kappa_linear")
+            yield names, variant(measures.cohen_kappa, pair, "linear", interval=interval)
 
 
 # These need more than the items: a variant for scales, or the categories on the form.

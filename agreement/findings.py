@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from agreement.figure import Content
-from agreement.wording import coefficient, main_alpha
+from agreement.wording import coefficient, counted, main_alpha
 from annotation.schemes import Field, Scheme
 from annotation.schemes.kinds import ScaleField
 
@@ -62,9 +62,12 @@ def skew(field: Field, detail: Content) -> Finding | None:
 
 
 def _level(scheme: Scheme, field: Field, alpha: Content) -> Finding:
-    text = f"Agreement on {field.label.lower()} is α = {coefficient(alpha['value'])}"
+    # Rounded to two digits, 0.797 would be "0.80, short of 0.80".
+    is_close = any(abs(alpha["value"] - bar) < 0.01 for bar in (RELIABLE, TENTATIVE))
+    shown = coefficient(alpha["value"], 3 if is_close else 2)
+    text = f"Agreement on {field.label.lower()} is α = {shown}"
     if alpha["n"] < FEW_ITEMS:
-        return Finding(f"{text}, from only {alpha['n']} {scheme.unit}s.", "Wait for more.")
+        return Finding(f"{text}, from only {counted(alpha['n'], scheme.unit)}.", "Wait for more.")
     if alpha["value"] >= RELIABLE:
         return Finding(f"{text}, above the 0.80 that Krippendorff asks of reliable data.")
     if alpha["value"] >= TENTATIVE:

@@ -19,19 +19,19 @@ def as_csv(figures: Sequence[Figure]) -> str:
 
 def as_table(figures: Sequence[Figure], footnotes: Sequence[str] = ()) -> str:
     head = ["group", "field", "measure", "annotators", "n", "value", "95% interval", "obs", "exp"]
-    rows = [head, *map(_table_row, figures)]
+    lines = aligned([head, *map(_table_row, figures)], left=head.index("n"))
+    if any(figure["interval"] == "formula" for figure in figures):
+        footnotes = [wording.FEW_DOCUMENTS, *footnotes]
+    return "\n".join([*lines, "", *footnotes]).rstrip("\n") + "\n"
+
+
+def aligned(rows: Sequence[Sequence[str]], *, left: int) -> list[str]:
+    """Lines with the first `left` columns flush left, and the numbers after them flush right."""
     widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
-    lines = [
-        "  ".join(
-            cell.ljust(width) if index < head.index("n") else cell.rjust(width)
-            for index, (cell, width) in enumerate(zip(row, widths, strict=True))
-        )
+    return [
+        "  ".join([*map(str.ljust, row[:left], widths), *map(str.rjust, row[left:], widths[left:])])
         for row in rows
     ]
-    if any(figure["interval"] == "formula" for figure in figures):
-        mark = "* From fewer than ten documents, so the interval may be too narrow."
-        footnotes = [mark, *footnotes]
-    return "\n".join([*lines, "", *footnotes]).rstrip("\n") + "\n"
 
 
 def _table_row(figure: Figure) -> list[str]:

@@ -37,6 +37,7 @@ CAUSES = {
     "too_few_judgments": "with too few judgments",
     "undecided": "left empty or undecided by someone",
 }
+FEW_DOCUMENTS = "* From fewer than ten documents, so the interval may be too narrow."
 
 
 def coefficient(value: float | None, digits: int = 2) -> str:
@@ -45,11 +46,15 @@ def coefficient(value: float | None, digits: int = 2) -> str:
     return f"{round(value, digits) + 0.0:.{digits}f}".replace("-", "−")
 
 
-def interval(figure: Figure) -> str:
+def interval(figure: Figure, digits: int = 2) -> str:
     if figure["low"] is None:
         return coefficient(None)
     mark = "*" * (figure["interval"] == "formula")
-    return f"{coefficient(figure['low'])} to {coefficient(figure['high'])}{mark}"
+    return f"{coefficient(figure['low'], digits)} to {coefficient(figure['high'], digits)}{mark}"
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'s' * (count != 1)}"
 
 
 def main_alpha(by_measure: dict[str, Any]) -> Any:

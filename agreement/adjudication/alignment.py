@@ -7,8 +7,8 @@ from annotation.models import Judgment
 from annotation.schemes import Scheme, Values
 from annotation.schemes.kinds.spans import Span, SpansField, place_of
 
-# The ruling page has R, B, O, U and the digits for other things.
-KEYS = "qwetyipasdfghjklzxcvnm"
+# The adjudicator's pages have R, B, O, U and the digits for other things.
+SPARE_KEYS = "qwetyipasdfghjklzxcvnm"
 
 
 @dataclass
@@ -43,10 +43,9 @@ def candidates(scheme: Scheme, judgments: Sequence[Judgment]) -> list[Candidate]
     for spans, span, name in sorted(marks, key=lambda mark: place_of(mark[1])):
         # Where a stretch can be marked twice, it is the free text that tells the two apart.
         identity = spans.name, spans.cell([span]) if spans.repeats else spans.identity(span)
-        found.setdefault(identity, Candidate(len(found) + 1, spans, span, [])).marked_by.append(
-            name
-        )
-    keys = iter(KEYS)
+        candidate = found.setdefault(identity, Candidate(len(found) + 1, spans, span, []))
+        candidate.marked_by.append(name)
+    keys = iter(SPARE_KEYS)
     for candidate in found.values():
         candidate.is_shared = len(set(candidate.marked_by)) == len(labelled) > 1
         candidate.key = "" if candidate.is_shared else next(keys, "")
@@ -54,10 +53,10 @@ def candidates(scheme: Scheme, judgments: Sequence[Judgment]) -> list[Candidate]
 
 
 def with_spans(
-    scheme: Scheme, values: Values, offered: Sequence[Candidate], kept: Collection[int]
+    scheme: Scheme, values: Values, offered: Sequence[Candidate], kept: Collection[str]
 ) -> Values:
-    """The values with their spans replaced by the shared ones and those that were ticked."""
-    chosen = [each for each in offered if each.is_shared or each.number in kept]
+    """The values with their spans replaced by the shared ones and those ticked, by number."""
+    chosen = [each for each in offered if each.is_shared or str(each.number) in kept]
     return values | {
         spans.name: [each.span for each in chosen if each.field is spans]
         for spans in scheme.span_fields

@@ -151,8 +151,7 @@ class Comparison:
         if choice.get("accept"):
             return [rulings.accepted_reading(self.reader, self.offered(choice["accept"]))]
         if choice.get("combine"):
-            kept = [int(number) for number in choice["spans"] or () if number.isdecimal()]
-            rest = self.offered(choice["rest"])
+            rest, kept = self.offered(choice["rest"]), choice["spans"] or ()
             values = alignment.with_spans(self.scheme, rest, self.candidates, kept)
             return [rulings.whole_reading(self.item, self.reader, values)]
         if choice.get("ambiguous"):

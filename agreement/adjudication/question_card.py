@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
+from agreement.adjudication.alignment import SPARE_KEYS
 from agreement.adjudication.chain_text import Bracket, Piece, colour, pieces, widened
 from agreement.differences import Kind, Option, Question
 from agreement.differences.rivals import extent
@@ -11,8 +12,6 @@ from annotation.schemes.kinds.chains import ATTRIBUTE, HEAD, Place
 
 CONTEXT_REACH, LINE_REACH = 550, 28
 LINES = 3
-# For options that are nobody's choice. A digit always sides with the same annotator.
-SPARE_KEYS = "qwetyipasdfghjklzxcvnm"
 
 
 @dataclass(frozen=True)
@@ -41,6 +40,7 @@ class QuestionCard:
 
     @cached_property
     def choices(self) -> list[Choice]:
+        """A digit always sides with the same annotator. Nobody's choice gets a letter."""
         spare = iter(SPARE_KEYS)
         options = sorted(
             self.question.options, key=lambda o: (not o.chosen_by, o.chosen_by, o.verdict.name)

@@ -76,3 +76,7 @@ class Kind(ABC, Generic[F]):
 
     def summary(self, group: Content) -> Content:
         return dict(group["marked"][self.field.name])
+
+    def summaries(self, groups: Sequence[Content]) -> list[tuple[str, Content]]:
+        """Each with the name of its group."""
+        return [(group["name"], self.summary(group)) for group in groups]

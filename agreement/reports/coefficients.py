@@ -7,9 +7,9 @@ from statistics import fmean
 from django.utils.text import capfirst
 
 from agreement import kinds, tables, wording
-from agreement.figure import Content, Figure
+from agreement.figure import Content, Figure, figures_in
 from agreement.reports.document import Table, percent
-from agreement.reports.report import Report, figures_in
+from agreement.reports.report import Report
 from agreement.wording import coefficient, interval
 from annotation.schemes import ChoiceField, DerivedField, Field, Scheme
 from annotation.schemes.kinds.choice import JOINER, Option
@@ -32,7 +32,7 @@ def overall(report: Report) -> Table:
     ]
     caption = f"Agreement over all documents; n is the number of {scheme.unit}s compared."
     if any(figure["interval"] == "formula" for figure in found):
-        caption += " * From the standard error, so the interval may be too narrow."
+        caption += f" {wording.FEW_DOCUMENTS}"
     head = ["Field and coefficient", "n", "Value", "95% interval", "Observed", "Expected"]
     return Table("overall", caption + _dashes(rows), head, rows)
 

@@ -3,12 +3,12 @@
 from collections.abc import Iterator, Sequence
 from typing import Any
 
-from agreement.figure import Figure
+from agreement.figure import Figure, figures_in
 from agreement.kinds import Kind
 from agreement.measures.intervals import MIN_DOCUMENTS, RESAMPLES
 from agreement.reports import stages
-from agreement.reports.report import Report, figures_in
-from agreement.wording import CAUSES
+from agreement.reports.report import Report
+from agreement.wording import CAUSES, counted
 from annotation.schemes import ChoiceField
 from annotation.schemes.measures import MEASURES
 
@@ -67,18 +67,18 @@ def causes_in_words(left_out: dict[str, int]) -> list[str]:
 
 def _material(report: Report) -> Iterator[str]:
     whole, scheme = report.whole, report.project.scheme
-    within = f" in {_counted(whole['documents'], 'document')}" * (scheme.unit != "document")
-    yield f"The corpus has {_counted(whole['items'], scheme.unit)}{within}."
+    within = f" in {counted(whole['documents'], 'document')}" * (scheme.unit != "document")
+    yield f"The corpus has {counted(whole['items'], scheme.unit)}{within}."
     if people := [f"{each['judged']:,} by {each['name']}" for each in whole["annotators"]]:
         team, workers = len(people) - bool(whole["workers"]), whole["workers"]
-        who = [_counted(team, "annotator")] * bool(team)
+        who = [counted(team, "annotator")] * bool(team)
         if workers:
-            who.append(_counted(workers, "crowd worker"))
+            who.append(counted(workers, "crowd worker"))
             people[-1] = f"{whole['annotators'][-1]['judged']:,} by the crowd"
         kept = " after exclusions" if report.drop_problems else ""
         yield (
             f"Using the scheme “{scheme.title}”, {_listed(who)} judged "
-            f"{_counted(whole['judged'], scheme.unit)} (judgments{kept}: {_listed(people)})."
+            f"{counted(whole['judged'], scheme.unit)} (judgments{kept}: {_listed(people)})."
         )
 
 
@@ -89,11 +89,11 @@ def _plan(report: Report) -> Iterator[str]:
         return
     planned = whole["places"] / whole["items"]
     if planned.is_integer():
-        yield f"The plan was {_counted(int(planned), 'judgment')} per {scheme.unit}."
+        yield f"The plan was {counted(int(planned), 'judgment')} per {scheme.unit}."
     else:
         yield f"The plan was {planned:.1f} judgments per {scheme.unit} on average."
     if whole["gold"]:
-        yield f"There were gold labels for {_counted(whole['gold'], scheme.unit)}."
+        yield f"There were gold labels for {counted(whole['gold'], scheme.unit)}."
 
 
 def _crowd(report: Report) -> Iterator[str]:
@@ -114,11 +114,13 @@ def _exclusions(report: Report) -> Iterator[str]:
             f"A {scheme.unit} on which an annotator marked a segmentation problem was left out "
             f"for {whom}."
         )
+        if report.drop_problems and (labels := [f"“{kind.field.label}”" for kind in report.kinds]):
+            yield f"In the coefficients on {_listed(labels)}, it was left out for that one only."
     if scheme.measured:
         yield "A required field that was left empty or undecided counts as missing."
     detail = report.whole["fields"].get(scheme.headline.name)
     if detail and (causes := causes_in_words(detail["left_out"])):
-        short = _counted(sum(detail["left_out"].values()), f"judged {scheme.unit}")
+        short = counted(sum(detail["left_out"].values()), f"judged {scheme.unit}")
         yield f"For “{scheme.headline.label}”, {short} lacked someone’s label: {_listed(causes)}."
 
 
@@ -178,10 +180,6 @@ def _beside(report: Report) -> Iterator[str]:
         yield "Models are scored apart, and never count as annotators."
     if report.drop_problems and (report.content["repeat"] or report.content["models"]):
         yield "There, a segmentation problem is missing only for whoever marked it."
-
-
-def _counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'s' * (count != 1)}"
 
 
 def _listed(words: Sequence[str]) -> str:

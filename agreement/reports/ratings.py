@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from typing import Any
 
+from agreement import printing
 from agreement.charts import Histogram, Series
 from agreement.figure import Figure
 from agreement.ratings.analysis import Analysis, Number, Row
@@ -47,9 +48,7 @@ def as_figures(analyses: Sequence[Analysis]) -> Iterator[Figure]:
 
 def as_text(analysis: Analysis) -> str:
     table = _table(analysis)
-    rows = [table.head, *table.rows, *table.foot]
-    first, *widths = (max(map(len, column)) for column in zip(*rows, strict=True))
-    lines = ("  ".join([row[0].ljust(first), *map(str.rjust, row[1:], widths)]) for row in rows)
+    lines = printing.aligned([table.head, *table.rows, *table.foot], left=1)
     return "\n".join(["", table.caption, *lines, ""])
 
 

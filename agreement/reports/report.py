@@ -6,7 +6,7 @@ from typing import Any
 
 from accounts.errors import Refused
 from agreement import snapshots
-from agreement.figure import Content, Figure
+from agreement.figure import Content, Figure, figures_in
 from agreement.kinds import Kind, in_scheme
 from agreement.ratings import catalogue
 from agreement.ratings.analysis import Analysis
@@ -79,10 +79,6 @@ def build(project: Project, *, by: str | None = None, drop_problems: bool = Fals
         raise Refused(f"No document has a “{by}”. Known keys: {', '.join(keys) or 'none'}.")
     content = snapshots.summarize(project, by=by, drop_problems=drop_problems)
     return Report(project, by, drop_problems, content)
-
-
-def figures_in(group: Content) -> list[Figure]:
-    return [figure for field in group["fields"].values() for figure in field["figures"]]
 
 
 def metadata_keys(project: Project) -> list[str]:

@@ -42,7 +42,7 @@ def confidences(stage: Stage, summary: Content, unit: str) -> Iterator[Chart]:
             f"{stage.label}: fully judged {unit}s by the confidence of their best answer. "
             f"Below {summary['threshold']:g}: {summary['below_threshold']:,} of {total:,}."
         )
-        name = slugify(f"{stage.name}-confidence", allow_unicode=True)  # it names a file
+        name = _table_name(stage, "confidence")
         rows = [
             [f"{low:.1f} to {high:.1f}", f"{count:,}", percent(count, total)]
             for (low, high), count in zip(confidence.BOUNDS, counts, strict=True)
@@ -67,7 +67,7 @@ def experts(stage: Stage, group: Content) -> Iterator[Table]:
             caption += f" Cohen’s κ is {coefficient(figure['value'], 4)}."
     caption += "".join(f" {sentence}" for sentence in _acceptable(stage, group))
     foot = [_with_total("total", [sum(column) for column in zip(*counts, strict=True)])]
-    yield Table(f"{stage.name}-verdicts", caption, [names[0], *labels, "total"], rows, foot)
+    yield Table(_table_name(stage, "verdicts"), caption, [names[0], *labels, "total"], rows, foot)
 
 
 def methods(project: Project, whole: Content) -> Iterator[str]:
@@ -129,6 +129,11 @@ def _funnel(scheme: Scheme, group: Content) -> Table:
     )
     head = ["Step", f"{scheme.unit.capitalize()}s", "%", "Waiting", "Unsettled", "Ended"]
     return Table("funnel", caption, head, rows)
+
+
+def _table_name(stage: Stage, subject: str) -> str:
+    """A stage may be called anything, and this names a file and a label in LaTeX."""
+    return slugify(f"{stage.name}-{subject}", allow_unicode=True)
 
 
 def _with_total(label: str, counts: list[int]) -> list[str]:

@@ -1,13 +1,12 @@
-from django import forms
 from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 
 from agreement import gold
+from agreement.forms.gold import MethodForm
 from agreement.gold import Method, preview
 from annotation import blind
 from annotation.access import for_roles
-from annotation.forms import PlainForm
 from annotation.models import Gold, Member, Role
 
 EXPLANATIONS = {
@@ -17,12 +16,6 @@ EXPLANATIONS = {
     Method.DAWID_SKENE: "Learns which labels each annotator confuses.",
     Method.MACE: "Learns how often each annotator guesses.",
 }
-
-
-class MethodForm(PlainForm):
-    method = forms.TypedChoiceField(choices=Method.choices, coerce=Method)
-    replace_imported = forms.BooleanField(required=False)
-    threshold = forms.FloatField(required=False, min_value=0, max_value=1)
 
 
 @for_roles(Role.LEAD)

@@ -7,7 +7,7 @@ from django.shortcuts import redirect, render
 
 from accounts.http import posted
 from agreement import kinds, tables
-from agreement.figure import Figure
+from agreement.figure import Figure, figures_in
 from agreement.forms.rounds import ModelLabelsForm, RepeatForm, TieBreakForm
 from annotation import model_labels, repeats, tiebreak
 from annotation.access import for_roles
@@ -86,7 +86,7 @@ def models(request: HttpRequest, member: Member) -> HttpResponse:
 def _between_people(project: Project) -> list[Figure]:
     figures = []
     for whole in _from_snapshot(project, "groups")[:1]:
-        figures += [figure for field in whole["fields"].values() for figure in field["figures"]]
+        figures += figures_in(whole)
         figures += [f for kind in kinds.in_scheme(project.scheme) for f in kind.figures(whole)]
     return [figure for figure in figures if figure["n"]]
 

@@ -1,50 +1,20 @@
 from typing import Any
 
-from django import forms
 from django.contrib import messages
 from django.db import transaction
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 
 from accounts.http import posted
+from agreement.forms.stages import ExpertsForm, ThresholdsForm
 from agreement.models import Tally
-from annotation import funnel, members, projects, stages
+from annotation import funnel, projects, stages
 from annotation.access import for_roles
-from annotation.forms import PlainForm
 from annotation.models import Member, Project, Role
 
 TRIED = (0.3, 0.4, 0.5, 0.6, 0.7, 0.8, 0.9, 1.0)
 
 Trails = list[list[funnel.Standing]]
-
-
-class ThresholdsForm(PlainForm):
-    def __init__(self, project: Project, data: Any) -> None:
-        super().__init__(data, prefix="threshold")
-        for number, stage in enumerate(project.scheme.stages):
-            self.fields[stage.name] = forms.FloatField(
-                label=f"Stage {number + 1}: {stage.label.lower()}",
-                min_value=0,
-                max_value=1,
-                initial=project.threshold(number),
-                widget=forms.NumberInput({"step": "any"}),
-            )
-
-
-class ExpertsForm(PlainForm):
-    experts = forms.TypedMultipleChoiceField(
-        label="Who the experts are", required=False, coerce=int, widget=forms.CheckboxSelectMultiple
-    )
-
-    def __init__(self, project: Project, data: Any) -> None:
-        team = members.listed(project).filter(is_annotator=True, kind=Member.Kind.PERSON)
-        self.team = list(team.exclude(state=Member.State.REMOVED))
-        self.appointed = [each.pk for each in self.team if each.is_expert]
-        super().__init__(data, initial={"experts": self.appointed})
-        self.offer("experts", [(each.pk, each.name) for each in self.team])
-
-    def chosen(self) -> list[Member]:
-        return [each for each in self.team if each.pk in self.cleaned_data["experts"]]
 
 
 @for_roles(Role.LEAD)

@@ -43,11 +43,10 @@ class Chains(Kind[ChainsField]):
         return figures.documents(study, self.field)
 
     def tables(self, groups: Sequence[Content]) -> Iterator[Table]:
-        return report.tables(self.field, [(each["name"], self.summary(each)) for each in groups])
+        return report.tables(self.field, self.summaries(groups))
 
     def methods(self, whole: Content, unit: str) -> Iterator[str]:
         return report.methods(self.summary(whole), unit)
 
     def panel(self, groups: Sequence[Content], viewer: Member, pair: str) -> Content:
-        summaries = [(each["name"], self.summary(each)) for each in groups]
-        return panel.arrange(self.field, summaries, viewer, pair)
+        return panel.arrange(self.field, self.summaries(groups), viewer, pair)

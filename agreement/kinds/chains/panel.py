@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from agreement.figure import Content
 from agreement.kinds.chains.figures import MEASURES, mean, met
 from agreement.kinds.chains.tallies import APPOSITIVES, IDENTITY, LAYERS, WITHOUT_SINGLETONS
-from agreement.wording import coefficient
+from agreement.wording import interval
 from annotation import blind
 from annotation.models import Member
 from annotation.schemes.kinds import ChainsField
@@ -58,7 +58,7 @@ def _tile(field: ChainsField, pairs: Sequence[Content]) -> Content:
         figure = pairs[0]["layers"][IDENTITY]["figures"]["conll_f1"]
         note = " and ".join(figure["annotators"])
         if figure["interval"]:
-            note = f"95% interval {coefficient(figure['low'])} to {coefficient(figure['high'])}"
+            note = f"95% interval {interval(figure)}"
     value = mean(pairs, IDENTITY, "conll_f1")
     return {"label": f"{field.label}, CoNLL F1", "value": value, "note": note}
 

@@ -9,7 +9,7 @@ from agreement.kinds.chains.figures import MEASURES, mean, met
 from agreement.kinds.chains.tallies import APPOSITIVES, IDENTITY, LAYERS, WITHOUT_SINGLETONS
 from agreement.measures.intervals import MIN_DOCUMENTS
 from agreement.reports.document import Table
-from agreement.wording import coefficient
+from agreement.wording import coefficient, interval
 from annotation.schemes.kinds import ChainsField
 
 NAMES = [wording.MEASURES[measure] for measure in MEASURES]
@@ -101,7 +101,7 @@ def _intervals(field: ChainsField, pairs: Sequence[Content]) -> Table:
     rows = [
         [
             *(":".join(pair["names"]), f"{pair['documents']:,}"),
-            *(_interval(pair["layers"][IDENTITY]["figures"][measure]) for measure in shown),
+            *(interval(pair["layers"][IDENTITY]["figures"][measure], 3) for measure in shown),
         ]
         for pair in pairs
         if _figures(pair, IDENTITY)[0]["interval"]
@@ -127,12 +127,6 @@ def _groups(field: ChainsField, summaries: Sequence[tuple[str, Content]]) -> Tab
     )
     rows, foot = (parts, [whole]) if parts else ([whole], [])
     return Table(f"{field.name}-groups", caption + _dash(rows), ["Texts", "n", *NAMES], rows, foot)
-
-
-def _interval(figure: Figure) -> str:
-    if not figure["interval"]:
-        return coefficient(None)
-    return f"{coefficient(figure['low'], 3)} to {coefficient(figure['high'], 3)}"
 
 
 def _dash(rows: Sequence[Sequence[str]]) -> str:

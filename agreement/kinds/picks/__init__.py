@@ -40,7 +40,7 @@ class Picks(Kind[PickField]):
         return figures.documents(study, self.field)
 
     def tables(self, groups: Sequence[Content]) -> Iterator[Table]:
-        return report.tables(self.field, [(each["name"], self.summary(each)) for each in groups])
+        return report.tables(self.field, self.summaries(groups))
 
     def methods(self, whole: Content, unit: str) -> Iterator[str]:
         return report.methods(self.field, self.summary(whole), unit)

@@ -5,10 +5,10 @@ A document's tally lists its items as `Picked`, with raters as in `agreement.tal
 
 from collections import Counter
 from collections.abc import Hashable, Iterator, Mapping, Sequence
-from dataclasses import replace
 from typing import Any, NamedTuple
 
 from agreement import measures
+from agreement.coefficients import variant
 from agreement.figure import Content, figure_from
 from agreement.kinds import units
 from agreement.kinds.base import Raters
@@ -96,8 +96,7 @@ def compared(study: Study, field: PickField, raters: Mapping[int, int]) -> list[
 
 
 def alpha(items: Sequence[Compared], distance: str) -> Agreement:
-    result = measures.krippendorff_alpha(_ratings(items), distance)
-    return replace(result, measure=f"krippendorff_alpha_{distance}")
+    return variant(measures.krippendorff_alpha, _ratings(items), distance)
 
 
 def documents(study: Study, field: PickField) -> list[Content]:

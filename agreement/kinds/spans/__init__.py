@@ -18,8 +18,11 @@ class Spans(Kind[SpansField]):
     template = "agreement/dashboard_spans.html"
 
     def tally(self, document: ProjectDocument, judged: Mapping[int, Raters]) -> list[Any]:
-        by_rater = {
-            item: each.people | each.second_passes | (each.models and each.models | each.gold)
+        by_rater = {  # only models are scored against gold
+            item: each.people
+            | each.second_passes
+            | each.models
+            | (each.gold if each.models else {})
             for item, each in judged.items()
         }
         return tallies.of_document(document, self.field, by_rater)
@@ -41,7 +44,7 @@ class Spans(Kind[SpansField]):
         return figures.documents(study, self.field)
 
     def tables(self, groups: Sequence[Content]) -> Iterator[Table]:
-        return report.tables(self.field, [(each["name"], self.summary(each)) for each in groups])
+        return report.tables(self.field, self.summaries(groups))
 
     def methods(self, whole: Content, unit: str) -> Iterator[str]:
         if self.summary(whole)["pairs"] or not whole["workers"]:

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from agreement.figure import Content
 from agreement.reports.document import Table, percent
-from agreement.wording import coefficient
+from agreement.wording import FEW_DOCUMENTS, coefficient, interval
 from annotation.schemes.kinds import SpansField
 
 
@@ -43,18 +43,17 @@ def _kappas(field: SpansField, pairs: Sequence[Content]) -> Table:
             f"{each['figure']['n']:,}",
             " / ".join(f"{count - pair['matched']:,}" for count in pair["marked"]),
             *(coefficient(each["figure"][key], 4) for key in ("value", "observed", "expected")),
-            " to ".join(coefficient(each["figure"][key]) for key in ("low", "high"))
-            + "*" * (each["figure"]["interval"] == "formula")
-            if each["figure"]["interval"]
-            else "–",
+            interval(each["figure"]),
         ]
         for pair in pairs
         for each in pair["kappas"]
     ]
     caption = (
         f"{field.label}: Cohen’s κ for the labels of exactly matching spans. Unmatched spans, "
-        "counted over all, do not enter it. * From fewer than ten documents: may be too narrow."
+        "counted over all, do not enter it."
     )
+    if any(each["figure"]["interval"] == "formula" for pair in pairs for each in pair["kappas"]):
+        caption += f" {FEW_DOCUMENTS}"
     head = ["Annotators", "n", "Unmatched", "κ", "Observed", "Expected", "95% interval"]
     return Table(f"{field.name}-kappa", caption, head, rows)
 

@@ -94,6 +94,12 @@ def test_the_report_shows_unmatched_spans_beside_kappa_and_states_the_method(lab
     assert "laid end to end" in text
 
 
+def test_the_methods_do_not_claim_that_dropping_problems_reaches_spans(labelled):
+    claim = "on “Mentions”, it was left out for that one only"
+    assert claim in reports.write(labelled.project, "html", drop_problems=True)
+    assert claim not in reports.write(labelled.project, "html")
+
+
 def test_no_item_in_common_gives_a_reason(team):
     projects.configure(team.project, overlap=1)
     team.add(document("one", 1), document("two", 1))
