@@ -3,8 +3,8 @@
 from collections.abc import Callable, Collection, Iterable, Iterator
 from dataclasses import replace
 from functools import partial
+from importlib import import_module
 
-from agreement import measures
 from agreement.measures import Agreement, Ratings
 from annotation.schemes.measures import MEASURES, Counts, is_pairwise
 
@@ -27,7 +27,8 @@ def results(
     interval: bool = True,
 ) -> Results:
     """`complete` holds the items of `ratings` that have all their planned labels."""
-    compute, counts = partial(getattr(measures, name), interval=interval), MEASURES[name].counts
+    module = import_module(f"agreement.measures.{MEASURES[name].module}")
+    compute, counts = partial(getattr(module, name), interval=interval), MEASURES[name].counts
     if counts is Counts.EACH_PAIR:
         yield from ((pair, compute(theirs)) for pair, theirs in pairs)
     else:

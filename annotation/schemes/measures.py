@@ -1,7 +1,7 @@
 """The coefficients that a scheme can name under `measures`.
 
-Each is the function of the same name in `agreement.measures`. An entry here is all that the
-dashboard, the reports and `clausewise agree` need to know about it.
+Each is the function of the same name in a module of `agreement.measures`. An entry here is all that
+the dashboard, the reports and `clausewise agree` need to know about it.
 """
 
 from dataclasses import dataclass
@@ -19,6 +19,7 @@ class Counts(Enum):
 @dataclass(frozen=True, kw_only=True)
 class Measure:
     name: str
+    module: str
     title: str
     variant: str = ""  # said before the title in a paper's methods
     counts: Counts
@@ -37,6 +38,7 @@ MEASURES = {
     for measure in (
         Measure(
             name="cohen_kappa",
+            module="cohen",
             title="Cohen’s κ",
             variant="unweighted",
             counts=Counts.EACH_PAIR,
@@ -48,6 +50,7 @@ MEASURES = {
         ),
         Measure(
             name="fleiss_kappa",
+            module="fleiss",
             title="Fleiss’ κ",
             counts=Counts.COMPLETE,
             sign="‡",
@@ -58,6 +61,7 @@ MEASURES = {
         ),
         Measure(
             name="krippendorff_alpha",
+            module="alpha",
             title="Krippendorff’s α",
             variant="nominal",
             counts=Counts.PAIRABLE,
@@ -69,6 +73,7 @@ MEASURES = {
         ),
         Measure(
             name="gwet_ac1",
+            module="fleiss",
             title="Gwet’s AC1",
             counts=Counts.COMPLETE,
             sign="¶",
