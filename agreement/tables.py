@@ -8,6 +8,8 @@ from agreement.figure import Figure
 from agreement.wording import MEASURES
 from annotation.schemes import Field, Scheme
 
+COHEN = "cohen_kappa"
+
 
 @dataclass(frozen=True)
 class Row:
@@ -34,22 +36,26 @@ def pair_name(figure: Figure) -> str:
     return ":".join(figure["annotators"])
 
 
-def columns(scheme: Scheme) -> dict[str, str]:
-    """The measure that stands for each field."""
+def columns(scheme: Scheme, measure: str = COHEN) -> dict[str, str]:
+    """The measure that stands for each field: this one, unless the field marks the text."""
     marking = {kind.field.name: kind.measure for kind in kinds.in_scheme(scheme)}
-    return {field.name: "cohen_kappa" for field in scheme.measured} | marking
+    return {field.name: measure for field in scheme.measured} | marking
 
 
 def title(scheme: Scheme) -> str:
     """What the cells of such a table are."""
-    return MEASURES[next(iter(columns(scheme).values()), "cohen_kappa")]
+    return MEASURES[next(iter(columns(scheme).values()), COHEN)]
 
 
 def by_field(
-    scheme: Scheme, figures: Iterable[Figure], row_name: Callable[[Figure], str] = pair_name
+    scheme: Scheme,
+    figures: Iterable[Figure],
+    row_name: Callable[[Figure], str] = pair_name,
+    *,
+    measure: str = COHEN,
 ) -> FieldTable:
     """A row's n is that of the headline field, or of its first field if it has no such figure."""
-    shown = columns(scheme)
+    shown = columns(scheme, measure)
     found: dict[str, dict[str, Figure]] = {}
     for figure in figures:
         if shown.get(figure["field"]) == figure["measure"]:

@@ -10,12 +10,12 @@ from agreement import kinds, tables, wording
 from agreement.figure import Content, Figure, figures_in
 from agreement.reports.document import Table, percent
 from agreement.reports.report import Report
+from agreement.tables import COHEN
 from agreement.wording import coefficient, interval
 from annotation.schemes import ChoiceField, DerivedField, Field, Scheme
 from annotation.schemes.kinds.choice import JOINER, Option
 from annotation.schemes.measures import MEASURES, is_pairwise
 
-COHEN = "cohen_kappa"
 SIGNS = {name: measure.sign for name, measure in MEASURES.items()}
 UNDEFINED = " A dash: nothing to count, or only one label in use."
 
@@ -37,18 +37,18 @@ def overall(report: Report) -> Table:
     return Table("overall", caption + _dashes(rows), head, rows)
 
 
-def pairs(report: Report) -> Table:
-    """Table 2 of the 2014 paper."""
-    table = _by_field(report, _cohen(report.whole))
-    foot = []
-    if len(table.rows) > 1:
-        columns = zip(*(row.cells for row in table.rows), strict=True)
-        n = round(fmean(row.n for row in table.rows))
-        foot = [["mean over pairs", f"{n:,}", *map(_mean, columns)]]
-    caption = "Cohen’s κ for each pair of annotators."
-    if foot:
-        caption += " The last row is the unweighted mean over pairs, not a pooled coefficient."
-    return _kappas(report, "pairs", caption, "Annotators", table, foot)
+def pairs(report: Report) -> Iterator[Table]:
+    """Table 2 of the 2014 paper, and one like it for any other coefficient of a pair."""
+    for measure in filter(is_pairwise, MEASURES):
+        table = _by_field(report, _counted(report.whole, measure), measure=measure)
+        caption, foot = f"{MEASURES[measure].title} for each pair of annotators.", []
+        if len(table.rows) > 1:
+            columns = zip(*(row.cells for row in table.rows), strict=True)
+            n = round(fmean(row.n for row in table.rows))
+            foot = [["mean over pairs", f"{n:,}", *map(_mean, columns)]]
+            caption += " The last row is the unweighted mean over pairs, not a pooled coefficient."
+        name = "pairs" if measure == COHEN else f"pairs-{measure}"
+        yield _kappas(report, name, caption, "Annotators", table, foot)
 
 
 def groups(report: Report) -> Table:
@@ -58,9 +58,14 @@ def groups(report: Report) -> Table:
     shares = [each for each in _gold_shares(scheme) if each[0].name in report.whole["gold_labels"]]
     listed = [*report.parts, report.whole] if fields else []
     measures = [_measure_for(scheme, group) for group in listed]
+    fields = fields if any(measures) else []
     rows = [
         [
-            *(group["name"] + SIGNS[measure], f"{group['documents']:,}", f"{group['items']:,}"),
+            *(
+                group["name"] + SIGNS.get(measure, ""),
+                f"{group['documents']:,}",
+                f"{group['items']:,}",
+            ),
             *(_value(group, field, measure) for field in fields),
             *(_gold_share(group, *share) for share in shares),
         ]
@@ -79,12 +84,12 @@ def groups(report: Report) -> Table:
 def pair_by_group(report: Report) -> Table | None:
     """Table 3 of the 2014 paper. With just two annotators, `groups` has the same figures."""
     shared: Counter[tuple[str, ...]] = Counter()
-    for figure in _cohen(report.whole):
+    for figure in _counted(report.whole, COHEN):
         shared[tuple(figure["annotators"])] += figure["n"]
     if len(shared) < 2 or not report.parts:
         return None
     pair = list(max(shared, key=shared.__getitem__))
-    found = [f for each in [*report.parts, report.whole] for f in _cohen(each)]
+    found = [f for each in [*report.parts, report.whole] for f in _counted(each, COHEN)]
     own = [figure for figure in found if figure["annotators"] == pair]
     table = _by_field(report, own, lambda figure: figure["group"])
     caption = f"Cohen’s κ by {report.by} for {' and '.join(pair)}, who have most in common."
@@ -114,11 +119,16 @@ def _main_fields(scheme: Scheme) -> list[Field]:
 
 
 def _by_field(
-    report: Report, figures: Iterable[Figure], name: Callable[[Figure], str] = tables.pair_name
+    report: Report,
+    figures: Iterable[Figure],
+    name: Callable[[Figure], str] = tables.pair_name,
+    *,
+    measure: str = COHEN,
 ) -> tables.FieldTable:
     scheme, listed = report.project.scheme, list(figures)
     main = {field.name for field in _main_fields(scheme)}
-    return tables.by_field(scheme, [f for f in listed if f["field"] in main] or listed, name)
+    shown = [figure for figure in listed if figure["field"] in main] or listed
+    return tables.by_field(scheme, shown, name, measure=measure)
 
 
 def _kappas(
@@ -146,15 +156,15 @@ def _kappas(
     return Table(name, caption + _dashes(rows), head, rows, foot)
 
 
-def _cohen(group: Content) -> list[Figure]:
-    return [figure for figure in figures_in(group) if figure["measure"] == COHEN and figure["n"]]
+def _counted(group: Content, measure: str) -> list[Figure]:
+    return [figure for figure in figures_in(group) if figure["measure"] == measure and figure["n"]]
 
 
 def _measure_for(scheme: Scheme, group: Content) -> str:
-    """Cohen for two annotators and Fleiss for more, as far as the scheme computes them."""
+    """Cohen for two annotators and Fleiss for more, or what the scheme has instead, if any."""
     is_pair = all(field["is_pair"] for field in group["fields"].values())
     fitting = [measure for measure in SIGNS if is_pair or not is_pairwise(measure)]
-    return next((measure for measure in fitting if measure in scheme.measures), fitting[0])
+    return next((measure for measure in fitting if measure in scheme.measures), "")
 
 
 def _sign_note(measure: str) -> str:

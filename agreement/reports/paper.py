@@ -1,15 +1,12 @@
 """Lay a report out as Friedrich and Palmer (2014) and Friedrich et al. (2015) do."""
 
+from collections.abc import Iterator
+
 from django.utils import timezone
 
 from agreement.reports import coefficients, distributions, methods, ratings, stages
-from agreement.reports.document import Document
+from agreement.reports.document import Chart, Document, Table
 from agreement.reports.report import Report
-
-TABLES = (
-    *(coefficients.overall, coefficients.pairs, coefficients.groups, coefficients.pair_by_group),
-    *(coefficients.consistency, coefficients.models, distributions.segments),
-)
 
 
 def compose(report: Report) -> Document:
@@ -18,17 +15,32 @@ def compose(report: Report) -> Document:
     if not (report.figures and report.whole["items"]):
         return Document(title, subtitle, "No labels have been submitted yet.")
     paragraph = methods.paragraph(report)
-    scheme = report.project.scheme
-    tables = [*stages.tables(scheme, report.whole), *(make(report) for make in TABLES)]
-    tables += [table for kind in report.kinds for table in kind.tables(report.content["groups"])]
-    tables += ratings.tables(report.analyses)
-    charts = [*distributions.labels(report), *distributions.marks(report)]
-    charts += stages.charts(scheme, report.whole)
     return Document(
         title,
         subtitle,
         paragraph,
-        tables=[table for table in tables if table and table.rows],
-        charts=[*charts, *ratings.charts(report.analyses)],
+        tables=[table for table in _tables(report) if table and table.rows],
+        charts=list(_charts(report)),
         references=methods.references(paragraph),
     )
+
+
+def _tables(report: Report) -> Iterator[Table | None]:
+    yield from stages.tables(report.project.scheme, report.whole)
+    yield coefficients.overall(report)
+    yield from coefficients.pairs(report)
+    yield coefficients.groups(report)
+    yield coefficients.pair_by_group(report)
+    yield coefficients.consistency(report)
+    yield coefficients.models(report)
+    yield distributions.segments(report)
+    for kind in report.kinds:
+        yield from kind.tables(report.content["groups"])
+    yield from ratings.tables(report.analyses)
+
+
+def _charts(report: Report) -> Iterator[Chart]:
+    yield from distributions.labels(report)
+    yield from distributions.marks(report)
+    yield from stages.charts(report.project.scheme, report.whole)
+    yield from ratings.charts(report.analyses)

@@ -1,3 +1,4 @@
+import re
 from itertools import combinations
 from statistics import fmean
 
@@ -93,3 +94,15 @@ def test_papers_go_by_genre_unless_told_otherwise(studied):
     assert "jokes" in reports.write(studied.project, "markdown")
     assert "jokes" not in reports.write(studied.project, "markdown", by="")
     assert "jokes" not in reports.write(studied.project, "json")
+
+
+def test_no_table_names_a_coefficient_that_the_scheme_leaves_out(team, give):
+    source = re.sub(r"(?m)^measures = .*$", "", team.project.scheme_source)
+    Project.objects.update(scheme_source=f'measures = ["cohen_kappa"]\n{source}', overlap=3)
+    team.project = Project.objects.get()
+    team.add(document("lion", 3))
+    for member in (team.ann, team.ben, team.join("Cy")):
+        give(member, "seg")
+    text = reports.write(team.project, "markdown")
+    assert "mean over pairs" in text
+    assert "Fleiss" not in text
