@@ -16,6 +16,8 @@ from annotation.models import Assignment, Batch, Member, Passage, Project, Proje
 SAME_DOCUMENT_SLACK = 2
 # Pairings are evened out over this many of an annotator's latest batches.
 REMEMBERED_BATCHES = 200
+BEGUN_CHOICES = 30
+FRESH_CHOICES = 8
 
 
 class Outlook:
@@ -24,13 +26,13 @@ class Outlook:
     def __init__(self, member: Member) -> None:
         self._member = member
 
-    @cached_property
+    @property
     def submitted(self) -> int:
-        return self._member.batches.filter(state=Batch.State.SUBMITTED).count()
+        return self._batches[Batch.State.SUBMITTED]
 
-    @cached_property
+    @property
     def open(self) -> int:
-        return self._member.batches.filter(state=Batch.State.OPEN).count()
+        return self._batches[Batch.State.OPEN]
 
     @property
     def available(self) -> int:
@@ -53,6 +55,10 @@ class Outlook:
     @cached_property
     def next_repeat_at(self) -> datetime | None:
         return eligibility.next_repeat_at(self._member)
+
+    @cached_property
+    def _batches(self) -> Counter[str]:
+        return Counter(dict(self._member.batches.values_list("state").annotate(Count("pk"))))
 
     @cached_property
     def _offers(self) -> list[QuerySet[Passage]]:
@@ -82,12 +88,14 @@ def next_batch(member: Member) -> Batch | None:
         if batch := open_batch(member):
             return batch
         batches.release_abandoned(member.project)
-        choices = (_best(member, eligibility.free(offer)) for offer in eligibility.offers(member))
-        passage = next(filter(None, choices), None)
-        if passage is None:
+        offers = (_choices(member, eligibility.free(offer)) for offer in eligibility.offers(member))
+        if not (choices := next(filter(None, offers), None)):
             break
-        if batch := batches.take(passage, member):
-            return batch
+        # People who ask at once have the same first choice. If each loser chose afresh, a crowded
+        # server would spend its time on little else.
+        for passage in choices:
+            if batch := batches.take(passage, member) or open_batch(member):
+                return batch
     return None
 
 
@@ -99,10 +107,6 @@ def open_batch(member: Member) -> Batch | None:
 def latest_batches(member: Member) -> QuerySet[Batch]:
     """What the member has submitted, the latest first."""
     return member.batches.filter(state=Batch.State.SUBMITTED).order_by("-submitted_at", "-pk")
-
-
-def outlook(member: Member) -> Outlook:
-    return Outlook(member)
 
 
 @transaction.atomic
@@ -135,17 +139,18 @@ def reassign(batch: Batch, successor: Member | None) -> None:
         )
 
 
-def _best(member: Member, free: QuerySet[Passage]) -> Passage | None:
-    """Prefer own drafts; then even pairings, the document just read, and joining someone."""
+def _choices(member: Member, free: QuerySet[Passage]) -> list[Passage]:
+    """Best first: own drafts; then even pairings, the document just read, and joining someone."""
     released = member.batches.filter(state=Batch.State.RELEASED)
     if with_drafts := _among(free, released.values_list("passage", flat=True)):
-        return with_drafts[0]
+        return with_drafts
     last = latest_batches(member).values_list("passage__document", flat=True).first()
-    following = _among(free, Passage.objects.filter(document=last).values_list("pk", flat=True))
-    begun = list(free.filter(taken__gt=0).order_by(*eligibility.FULLEST_FIRST)[:30])
-    candidates = [*begun, *following, *free.filter(taken=0).order_by("pk")[:1]]
-    if not candidates:
-        return None
+    in_last = Passage.objects.filter(document=last).values_list("pk", flat=True)
+    following = _among(free, in_last) if last else []
+    begun = list(free.filter(taken__gt=0).order_by(*eligibility.FULLEST_FIRST)[:BEGUN_CHOICES])
+    fresh = list(free.filter(taken=0).order_by("pk")[:FRESH_CHOICES])
+    if not (candidates := list(dict.fromkeys([*begun, *following, *fresh[:1]]))):
+        return []
     excess = _excess_pairings(member, candidates, backlog=len(begun))
 
     def rank(passage: Passage) -> tuple[object, ...]:
@@ -153,12 +158,13 @@ def _best(member: Member, free: QuerySet[Passage]) -> Passage | None:
         uneven = excess[passage.pk] > (SAME_DOCUMENT_SLACK if same else 0)
         return uneven, not same, -passage.taken, excess[passage.pk], passage.pk
 
-    return min(candidates, key=rank)
+    return [*sorted(candidates, key=rank), *fresh[1:]]
 
 
 def _among(passages: QuerySet[Passage], ids: Iterable[int]) -> list[Passage]:
     """The first two. Given the few ids, no planner is tempted to go through the whole round."""
-    return list(passages.filter(pk__in=list(ids)).order_by("pk")[:2])
+    ids = list(ids)
+    return list(passages.filter(pk__in=ids).order_by("pk")[:2]) if ids else []
 
 
 def _excess_pairings(member: Member, passages: list[Passage], backlog: int) -> dict[int, int]:

@@ -23,11 +23,11 @@ def take(passage: Passage, member: Member) -> Batch | None:
             place = Passage.objects.filter(pk=passage.pk, taken__lt=F("overlap"))
             if not place.update(taken=F("taken") + 1):
                 return None
-            own = Batch.objects.filter(passage=passage, member=member)
-            released = own.filter(state=Batch.State.RELEASED)
-            if not released.update(state=Batch.State.OPEN, opened_at=timezone.now()):
-                Batch.objects.create(passage=passage, member=member)
-            batch = own.get()
+            own = Batch.objects.filter(passage=passage, member=member, state=Batch.State.RELEASED)
+            if own.update(state=Batch.State.OPEN, opened_at=timezone.now()):
+                batch = Batch.objects.get(passage=passage, member=member)
+            else:
+                batch = Batch.objects.create(passage=passage, member=member)
             add_missing_judgments(batch)
             return batch
     except IntegrityError:  # the same person, from a second tab

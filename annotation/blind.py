@@ -55,6 +55,14 @@ def judgments_for(member: Member) -> JudgmentQuerySet:
     return judgments.filter(own_draft | not_owed(member, "item"))
 
 
+def own_judgments(batch: Batch) -> list[Judgment]:
+    """What `judgments_for` gives of one batch. Drafts alone, as is usual, need no more checks."""
+    own = list(batch.judgments.filter(item__retired_at=None))
+    if all(judgment.submitted_at is None for judgment in own):
+        return own
+    return list(judgments_for(batch.member).filter(batch=batch, item__retired_at=None))
+
+
 def gold_for(member: Member) -> QuerySet[Gold]:
     return _gold_of(items_for(member))
 

@@ -9,7 +9,7 @@ from django.utils import timezone
 
 from annotation import stages, training
 from annotation.models import Assignment, Batch, Judgment, Member, Passage, Project, Round
-from annotation.models.work import FREE
+from annotation.models.work import FREE, PassageQuerySet
 
 FULLEST_FIRST = ("-taken", "-stage", "pk")
 """An order of free passages that an index has ready."""
@@ -23,11 +23,11 @@ def offers(member: Member, *, by_hand: bool = False) -> list[QuerySet[Passage]]:
     rounds = {each.kind: each for each in member.project.rounds.all()}
     if training.is_required_of(member):
         return [_not_had(member, rounds[Round.Kind.TRAINING])]
-    main = _main(member, rounds[Round.Kind.MAIN])
+    main = _main(member, rounds)
     if not by_hand:
         main = main.filter(_assigned_to(member))
     if member.is_worker:
-        asked = rounds[Round.Kind.QUESTION].passages.filter(overlap=Passage.UNLIMITED)
+        asked = Passage.objects.questions().filter(round=rounds[Round.Kind.QUESTION])
         return [main.exclude(pk__in=asked.values("follows"))]
     personal = [(_tie_breaks, rounds[Round.Kind.TIE_BREAK]), (_repeats, rounds[Round.Kind.REPEAT])]
     return [*(offer(member, round) for offer, round in personal if round.is_on), main]
@@ -36,8 +36,8 @@ def offers(member: Member, *, by_hand: bool = False) -> list[QuerySet[Passage]]:
 def questions(worker: Member) -> QuerySet[Passage]:
     """Gold questions that the worker has not met, as such or as ordinary work."""
     had = worker.batches.exclude(state=Batch.State.RELEASED).values("passage")
-    asked = _not_had(worker, worker.project.round(Round.Kind.QUESTION))
-    return asked.filter(overlap=Passage.UNLIMITED).exclude(follows__in=had).exclude(items=None)
+    asked = _not_had(worker, worker.project.round(Round.Kind.QUESTION)).questions()
+    return asked.exclude(follows__in=had).exclude(items=None)
 
 
 def free(passages: QuerySet[Passage]) -> QuerySet[Passage]:
@@ -52,7 +52,7 @@ def next_repeat_at(member: Member) -> datetime | None:
     return first + timedelta(days=round.wait_days) if first else None
 
 
-def _not_had(member: Member, round: Round) -> QuerySet[Passage]:
+def _not_had(member: Member, round: Round) -> PassageQuerySet:
     if not round.is_on:
         return Passage.objects.none()
     # Asked passage by passage, so that a query for the first few need not list all they had.
@@ -73,14 +73,15 @@ def _told_the_answer(member: Member) -> QuerySet[Judgment]:
     )
 
 
-def _main(member: Member, round: Round) -> QuerySet[Passage]:
+def _main(member: Member, rounds: dict[str, Round]) -> QuerySet[Passage]:
     # Whoever has broken a passage's ties already has a vote on its items.
+    others = [round for kind, round in rounds.items() if kind != Round.Kind.MAIN]
     followers = Passage.objects.filter(
         Exists(member.batches.filter(passage=OuterRef("pk"))),
-        round__in=member.project.rounds.exclude(pk=round.pk),
+        round__in=others,
         follows__isnull=False,
     )
-    return _not_had(member, round).exclude(pk__in=followers.values("follows"))
+    return _not_had(member, rounds[Round.Kind.MAIN]).exclude(pk__in=followers.values("follows"))
 
 
 def _assigned_to(member: Member) -> Q:

@@ -37,11 +37,12 @@ def lines(document: ProjectDocument, stage: int = 0) -> Iterator[dict[str, Any]]
 def _parts(document: ProjectDocument, stage: int) -> list[tuple[int, int, dict[str, Any]]]:
     parts: list[tuple[int, int, dict[str, Any]]] = []
     current = document.items.current()
-    items = current.filter(stage=0).values_list("pk", "number", "begin", "end", "metadata")
+    columns = ["pk", "number", "begin", "end", f"metadata__{spans.PARTS}"]
+    items = current.filter(stage=0).values_list(*columns)
     later_items = dict(current.filter(stage=stage).values_list("begin", "pk")) if stage else {}
-    for first_pk, number, begin, end, metadata in items:
+    for first_pk, number, begin, end, given in items:
         pk = later_items.get(begin, first_pk)
-        first, *later = spans.of_row(begin, end, metadata)
+        first, *later = spans.of_row(begin, end, {spans.PARTS: given})
         parts.append((*first, {"item": pk, "number": number}))
         parts += [(*part, {"item": None, "number": number, "continues": pk}) for part in later]
     return sorted(parts, key=lambda part: part[0])
@@ -49,14 +50,14 @@ def _parts(document: ProjectDocument, stage: int) -> list[tuple[int, int, dict[s
 
 def of(batch: Batch) -> dict[str, Any]:
     member, document = batch.member, batch.passage.document
-    project = member.project
+    project = document.project = member.project  # which spares looking it up again
     scheme = project.scheme.at(batch.passage.stage)
     items = list(document.items.current().filter(judgments__batch=batch).order_by("number"))
     shown = scenes.of(document, items)
     return {
         "batch": batch.pk,
         "number": member.batches.filter(pk__lte=batch.pk).count(),
-        "expected": None if member.is_worker else assignment.outlook(member).expected,
+        "expected": None if member.is_worker else assignment.Outlook(member).expected,
         "document": document.name,
         "scheme": scheme.describe() | ({} if project.presets else {"presets": []}),
         "guideline": project.guideline.version,
@@ -78,7 +79,7 @@ def of(batch: Batch) -> dict[str, Any]:
                 "recheck": judgment.needs_recheck,
                 "feedback": document.for_training and training.feedback(judgment, project.scheme),
             }
-            for judgment in blind.judgments_for(member).filter(batch=batch, item__retired_at=None)
+            for judgment in blind.own_judgments(batch)
         },
     }
 

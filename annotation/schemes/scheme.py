@@ -208,7 +208,11 @@ class Scheme:
         return headline.colour(headline.category(values) or "")
 
     def describe(self) -> dict[str, Any]:
-        """The scheme as plain data for the browser."""
+        """The scheme as plain data for the browser. Its parts are shared, so leave them be."""
+        return dict(self._description)
+
+    @cached_property
+    def _description(self) -> dict[str, Any]:
         return {
             "unit": self.unit,
             "immediate_context": self.immediate_context,

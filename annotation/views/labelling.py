@@ -24,7 +24,7 @@ def work(request: HttpRequest, member: Member) -> HttpResponse:
         "may_work": assignment.may_work(member),
         "score": training.score(member),
         "in_training": training.is_required_of(member),
-        "outlook": assignment.outlook(member),
+        "outlook": assignment.Outlook(member),
         "recent": assignment.latest_batches(member).select_related("passage__document")[:10],
     }
     return render(request, "annotation/work.html", context)
@@ -32,7 +32,8 @@ def work(request: HttpRequest, member: Member) -> HttpResponse:
 
 @for_roles(Role.ANNOTATOR)
 def batch(request: HttpRequest, member: Member, pk: int) -> HttpResponse:
-    own = get_object_or_404(member.batches.select_related("passage__document__version"), pk=pk)
+    related = ["passage__document__version", "passage__round"]
+    own = get_object_or_404(member.batches.select_related(*related), pk=pk)
     sheet = worksheet.of(own)
     if not sheet["judgments"]:
         raise Refused("This batch is hidden until you have labelled it again.")

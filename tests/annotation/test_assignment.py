@@ -6,7 +6,7 @@ from django.db import connection
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from annotation import assignment, members, passages, projects
+from annotation import assignment, batches, eligibility, members, passages, projects
 from annotation.models import Item, Member, Passage
 from tests.cast import STATE, Team, document
 
@@ -84,6 +84,20 @@ def test_twenty_people_asking_at_once_fill_each_place_exactly_once():
     assert {item.judgments.values("member").distinct().count() for item in Item.objects.all()} == {
         2
     }
+
+
+def test_whoever_loses_a_place_takes_the_next_without_choosing_afresh(team, monkeypatch):
+    team.add(document("lion", 1), document("tiger", 1))
+    rivals, take = [team.ben, team.join("Cleo")], batches.take
+
+    def take_after_the_rivals(passage, member):
+        while rivals:
+            take(passage, rivals.pop())
+        monkeypatch.delattr(eligibility, "offers", raising=False)
+        return take(passage, member)
+
+    monkeypatch.setattr(batches, "take", take_after_the_rivals)
+    assert assignment.next_batch(team.ann).passage.document.name == "tiger"
 
 
 @pytest.mark.sqlite_only

@@ -27,7 +27,7 @@ def test_waiting_for_others_differs_from_being_finished(team, begun, visit):
     assert "Nothing for you just now" in visit(team.ben).get(team.url("work/")).text
     team.label(team.ann, [STATE, STATE])
     assert "You have finished" in visit(team.ann).get(team.url("work/")).text
-    assert not assignment.outlook(team.ben).waiting
+    assert not assignment.Outlook(team.ben).waiting
 
 
 def test_an_abandoned_batch_returns_to_the_pool_and_keeps_its_drafts(team, begun):

@@ -120,4 +120,4 @@ def test_a_later_stage_never_tells_someone_an_answer_that_they_could_still_owe(t
     team.label(team.ann, [CLOSING])
     team.project.main_round.passages.filter(stage=0).update(taken=0)
     assert assignment.next_batch(team.ann) is None
-    assert assignment.outlook(team.ben).available == 2
+    assert assignment.Outlook(team.ben).available == 2

@@ -109,7 +109,7 @@ def take_batch(call: Call) -> dict[str, Any]:
     if not assignment.may_work(call.member):
         raise Refused("A lead has paused your work.")
     batch = assignment.next_batch(call.member)
-    return {"batch": batch, "waiting": not batch and assignment.outlook(call.member).waiting}
+    return {"batch": batch, "waiting": not batch and assignment.Outlook(call.member).waiting}
 
 
 @operation(Role.LEAD, Role.ANNOTATOR, reply=BatchWithWorkShape)
