@@ -50,3 +50,8 @@ class Job(models.Model):
         """Also stops a worker that was held up for so long that it has been replaced."""
         if not self.if_still_ours().update(steps_done=done, steps=steps):
             raise TakenOver
+
+    def confirm_ours(self) -> None:
+        """Call it last in a transaction that a worker who has been replaced must not commit."""
+        if not self.if_still_ours().update(attempts=self.attempts):
+            raise TakenOver

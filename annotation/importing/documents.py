@@ -10,7 +10,7 @@ from django.utils import timezone
 from annotation import changes, overlaps
 from annotation.importing import predictions
 from annotation.importing.planning import Plan, is_untouched
-from annotation.importing.storing import Progress, store_hidden
+from annotation.importing.storing import Guard, Progress, store_hidden
 from annotation.models import Import, Item, Member, Passage, Project, ProjectDocument
 from corpora import documents
 from corpora.bulk import update_statistics
@@ -22,25 +22,27 @@ LARGE_IMPORT = 1000
 ABANDONED_AFTER = timedelta(hours=1)
 
 
-def import_reading(upload: Import, reading: Reading, progress: Progress | None = None) -> None:
+def import_reading(
+    upload: Import, reading: Reading, progress: Progress | None = None, guard: Guard = lambda: None
+) -> None:
     """Store all that was read, or raise and store nothing. The summary is left on `upload`."""
     plan = Plan(upload, reading)
     plan.raise_problems()
-    _discard_leftovers(upload)
+    _discard_leftovers(upload, guard)
     try:
         plan.labels.create_annotators()
-        store_hidden(plan, progress)
+        store_hidden(plan, progress, guard)
         if Item.objects.filter(document__came_with=upload).count() >= LARGE_IMPORT:
             update_statistics()
-        _publish(upload, plan)
+        _publish(upload, plan, guard)
     except TakenOver:
         raise  # What is hidden now belongs to the worker that took over.
     except BaseException:
-        _discard_leftovers(upload)
+        _discard_leftovers(upload, guard)
         raise
 
 
-def _publish(upload: Import, plan: Plan) -> None:
+def _publish(upload: Import, plan: Plan, guard: Guard) -> None:
     project, labels = upload.project, plan.labels
     try:
         with transaction.atomic():
@@ -58,6 +60,7 @@ def _publish(upload: Import, plan: Plan) -> None:
             stale += _join(plan)
             _finish(upload, plan, _store_predictions(project, plan))
             changes.announce(project.pk, project.documents.filter(pk__in=stale))
+            guard()
     except IntegrityError as error:
         cause = "someone has just added the same document or labels; try again"
         raise BadInput([Problem(upload.title, cause)]) from error
@@ -138,7 +141,7 @@ def _align_overlap(project: Project, overlap: int) -> list[int]:
     return document_ids
 
 
-def _discard_leftovers(upload: Import) -> None:
+def _discard_leftovers(upload: Import, guard: Guard) -> None:
     """Remove what an earlier attempt at this import wrote, or an import that died long ago."""
     project = upload.project
     hidden = project.documents.filter(is_live=False)
@@ -149,4 +152,5 @@ def _discard_leftovers(upload: Import) -> None:
             changes.take_turn(project.pk)  # with `_publish`, in case that attempt lives after all
             hidden.filter(pk=pk).delete()
             Document.objects.filter(pk=version, pins=None).delete()
+            guard()
     project.members.filter(state=Member.State.IMPORTING, batches=None).delete()

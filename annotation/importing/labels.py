@@ -6,7 +6,6 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from django.db import transaction
 from django.utils import timezone
 
 from annotation.models import (
@@ -110,7 +109,6 @@ class Labels:
         new = Member.objects.filter(pk__in=self.annotators.values(), state=Member.State.IMPORTING)
         new.update(state=Member.State.ACTIVE)
 
-    @transaction.atomic
     def store(self, documents: Sequence[Placed]) -> None:
         batches = self._create_batches(documents)
         judgments, gold = [], []

@@ -3,6 +3,7 @@
 import json
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
+from operator import attrgetter
 
 from django.db import transaction
 
@@ -16,6 +17,8 @@ from corpora.formats import SourceDocument, SourceSegment
 from corpora.pacing import one_ahead, portions
 
 Progress = Callable[[int, int], None]
+Guard = Callable[[], None]
+"""Called last in each transaction. It raises if this attempt may no longer write."""
 
 # On SQLite a save waits for the transaction, which at this size takes under a tenth of a second.
 DOCUMENTS_AT_ONCE = 25
@@ -41,21 +44,26 @@ class Arrival:
         return sum(map(len, self.cut.segments.values())) + tokens // 10
 
 
-def store_hidden(plan: Plan, progress: Progress | None) -> None:
+def store_hidden(plan: Plan, progress: Progress | None, guard: Guard) -> None:
     done = 0
-    with unhurried_commits(), one_ahead(_stored_texts(plan)) as stored:
+    with unhurried_commits(), one_ahead(_stored_texts(plan, guard)) as stored:
         for placed in stored:
-            plan.labels.store(placed)
+            with transaction.atomic():
+                plan.labels.store(placed)
+                guard()
             done += len(placed)
             if progress:
                 progress(done, len(plan.new))
 
 
-def _stored_texts(plan: Plan) -> Iterator[list[Placed]]:
+def _stored_texts(plan: Plan, guard: Guard) -> Iterator[list[Placed]]:
     arrivals = (_arrival(source, plan) for source in plan.new)
-    limits = {"count": DOCUMENTS_AT_ONCE, "total": SEGMENTS_AT_ONCE}
-    for portion in portions(arrivals, lambda arrival: arrival.size, **limits):
-        yield _store_texts(plan.upload, portion, plan.labels)
+    size = attrgetter("size")
+    for portion in portions(arrivals, size, count=DOCUMENTS_AT_ONCE, total=SEGMENTS_AT_ONCE):
+        with transaction.atomic():
+            placed = _store_texts(plan.upload, portion, plan.labels)
+            guard()
+        yield placed
 
 
 def _arrival(source: SourceDocument, plan: Plan) -> Arrival:
@@ -71,7 +79,6 @@ def _arrival(source: SourceDocument, plan: Plan) -> Arrival:
     return Arrival(source, cut, kept)
 
 
-@transaction.atomic
 def _store_texts(upload: Import, arrivals: list[Arrival], labels: Labels) -> list[Placed]:
     project = upload.project
     pins = _pin(upload, arrivals)

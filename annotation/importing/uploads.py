@@ -116,7 +116,7 @@ def _read_and_import(upload: Import, job: Job) -> None:
             upload.summary = preview.outcome(upload, plan, plan.sources) | {"tables": tables}
             _stop(upload, Import.State.PREVIEW, plan.problems)
         else:
-            import_reading(upload, reading, job.report_progress)
+            import_reading(upload, reading, job.report_progress, job.confirm_ours)
     except BadInput as error:
         upload.summary = {"tables": tables}
         # The preview is where a lead maps columns, or says whose labels these are.
