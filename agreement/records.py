@@ -56,8 +56,8 @@ class Reader:
         records = Records()
         self._read_judgments(records, ids)
         gold = Gold.objects.filter(item__document__in=ids)
-        columns = ["item", "source", "basis", StoredValues.AS_TEXT, "confidence"]
-        for row in plain_rows(gold.values_list(*columns)):
+        accepted = gold.values_list("item", "source", "basis", StoredValues.AS_TEXT, "confidence")
+        for row in plain_rows(accepted):
             records.gold[row[0]] = StoredGold._make(row[1:])
         current = Item.objects.current().filter(document__in=ids).order_by("stage", "pk")
         for row in plain_rows(current.values_list("document", "pk", *Planned._fields)):
@@ -67,7 +67,7 @@ class Reader:
 
     def _read_judgments(self, records: Records, documents: Collection[int]) -> None:
         submitted = Judgment.objects.submitted().filter(item__document__in=documents)
-        columns = ["member", "round", "item", StoredValues.AS_TEXT, "flagged", "revision"]
+        columns = ("member", "round", "item", StoredValues.AS_TEXT, "flagged", "revision")
         rows = sorted(plain_rows(submitted.values_list(*columns)), key=itemgetter(0))
         for member, round, item, values, flagged, _ in rows:
             name = MODELS if member in self._models else self._rounds[round]

@@ -1,8 +1,7 @@
 """Count an item's judgments by a project's way of voting."""
 
-import json
 from collections.abc import Iterable, Sequence
-from functools import lru_cache, partial
+from functools import lru_cache
 
 from annotation import voting
 from annotation.models import Project
@@ -22,7 +21,6 @@ class Teller:
         self._project, self._method = project, method or project.vote
         self._trust = dict(project.members.exclude(trust=1).values_list("pk", "trust"))
         self._values: StoredValues[Values] = StoredValues(dict)
-        self._is_fit = StoredValues(partial(voting.is_fit_for_gold, project.scheme))
         self._count = lru_cache(maxsize=50_000)(self._counted)
         self._weigh = lru_cache(maxsize=50_000)(self._weighed)
 
@@ -57,10 +55,7 @@ class Teller:
             return Vote(judgments[0] if judgments and project.single_judgments_are_gold else None)
         if not self.is_weighted:
             unanimous = self._method == Project.Vote.UNANIMOUS
-            winners = voting.field_by_field(scheme, judgments, unanimous=unanimous)
-            return Vote(
-                winners if winners is not None and self._is_fit(json.dumps(winners)) else None
-            )
+            return Vote(voting.majority(scheme, judgments, unanimous=unanimous))
         vote = self._weigh(ballot)
         is_sure = (vote.confidence or 0) >= project.threshold(scheme.stage_of(judgments[0]))
         return vote if is_sure else vote._replace(winners=None)

@@ -33,15 +33,10 @@ def split_fields(scheme: Scheme, judgments: Sequence[Values]) -> list[Field]:
 def majority(
     scheme: Scheme, judgments: Sequence[Values], *, unanimous: bool = False
 ) -> Values | None:
-    """Gold voted field by field, or None if the item needs an adjudicator."""
-    winners = field_by_field(scheme, judgments, unanimous=unanimous)
-    return winners if winners is not None and is_fit_for_gold(scheme, winners) else None
+    """Gold voted field by field, or None if the item needs an adjudicator.
 
-
-def field_by_field(
-    scheme: Scheme, judgments: Sequence[Values], *, unanimous: bool
-) -> Values | None:
-    """A winner needs two votes and more than half of those who judged the item."""
+    A winner needs two votes and more than half of those who judged the item.
+    """
     if unanimous and split_fields(scheme, judgments):
         return None
     needed = max(2, len(judgments) if unanimous else len(judgments) // 2 + 1)
@@ -53,7 +48,7 @@ def field_by_field(
                 winners[field.name] = winner if holds(field.when, winners) else field.unset()
             elif field.asked and field.voted:
                 return None
-    return winners if len(judgments) >= needed else None
+    return winners if len(judgments) >= needed and is_fit_for_gold(scheme, winners) else None
 
 
 def shares(
