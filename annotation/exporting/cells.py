@@ -3,7 +3,7 @@
 import json
 from typing import Any
 
-from annotation.schemes.kinds import Field, PickField, ScaleField, SpansField
+from annotation.schemes.kinds import Field, PickField, ReferenceField, ScaleField, SpansField
 from annotation.schemes.kinds.chains import ChainsField
 from annotation.schemes.kinds.spans import PLACE
 from corpora.formats.writers import Records
@@ -32,5 +32,6 @@ def cell(field: Field, value: Any) -> Any:
 
 
 def type_of(field: Field) -> type:
-    """A field that is unset as None holds the id of an item."""
-    return int if plain(field, field.unset()) is None else type(field.unset())
+    if isinstance(field, ScaleField | ReferenceField):
+        return int
+    return str if field.unset() is None else type(field.unset())
