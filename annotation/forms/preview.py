@@ -11,7 +11,7 @@ from annotation.schemes import NONE, ChoiceField, Field
 
 ROLES = {
     "": "Metadata",
-    "document": "Document's name",
+    "document": "Document’s name",
     "text": "Text",
     "segment": "Text of one {unit}",
     "begin": "Begin offset",
@@ -34,7 +34,7 @@ class PreviewForm(PlainForm):
         label="Whose labels",
         help_text="If the file names nobody. The name “gold” makes them gold.",
     )
-    model = forms.BooleanField(required=False, label="These are a model's labels")
+    model = forms.BooleanField(required=False, label="These are a model’s labels")
 
     def __init__(self, upload: Import, data: QueryDict | None) -> None:
         super().__init__(data, initial=upload.options)

@@ -58,14 +58,19 @@ class SettingsForm(forms.ModelForm):  # type: ignore[type-arg]
             "gives_feedback": "Show annotators where gold differs from their labels",
         }
         help_texts = {
-            "overlap": "How many annotators label each item. Agreement needs two or more.",
-            "passage_size": "How many items make a batch. Documents that are begun stay as cut.",
+            "overlap": "How many annotators label each {unit}. Agreement needs two or more.",
+            "passage_size": "How many {unit}s make a batch. Begun documents stay as cut.",
             "presets": "Faster, though annotators then think less about each feature.",
-            "gives_feedback": "Only for items on which all blind work is over.",
+            "gives_feedback": "Only for {unit}s on which all blind work is over.",
         }
         widgets = {"description": forms.Textarea(attrs={"rows": 2})}
 
     def __init__(self, *args: Any, **options: Any) -> None:
         super().__init__(*args, **options)
-        if self.instance.scheme.anaphors:  # Each is a passage of its own.
+        scheme = self.instance.scheme
+        for field in self.fields.values():
+            field.help_text = field.help_text.format(unit=scheme.unit)
+        if scheme.anaphors or scheme.unit == "document":  # Each is a passage of its own.
             del self.fields["passage_size"]
+        if not scheme.presets:
+            del self.fields["presets"]

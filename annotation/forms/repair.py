@@ -44,7 +44,7 @@ class NewLabelForm(LabelForm):
     help = forms.CharField(label="Help for annotators", required=False, max_length=500)
     key = forms.ChoiceField(required=False)
     counts_as = forms.ChoiceField(
-        label="In the scheme's rules it counts as",
+        label="In the scheme’s rules it counts as",
         required=False,
         help_text="If it counts as nothing, rules that ask for this field do not fit it.",
     )

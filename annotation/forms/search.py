@@ -54,7 +54,7 @@ class SearchForm(PlainForm):
 
     def search(self) -> Search:
         if not self.reader.reviews and any(map(self.data.get, ABOUT_OTHERS)):
-            raise Refused("This link asks about other people's labels. You can search your own.")
+            raise Refused("This link asks about other people’s labels. You can search your own.")
         data = self.checked()
         annotator = self.people.get(data.get("annotator", ""))
         asked = [Label(annotator, data["gave"]), Label(None, data.get("other", ""))]

@@ -51,11 +51,19 @@ def answers(values: Values, scheme: Scheme) -> str:
 
 
 @register.filter
-def at_stage(item: Item, scheme: Scheme) -> str:
-    """What follows an item's number, where several items share it."""
-    if not scheme.stages:
-        return ""
-    return f" · stage {item.stage + 1}: {scheme.stages[item.stage].label.lower()}"
+def within_document(item: Item, scheme: Scheme) -> str:
+    """What follows the document's name to say which item is meant. A whole one needs no number."""
+    is_whole = scheme.unit == "document" and item.number == 1
+    words = "" if is_whole else f" · {scheme.unit} {item.number}"
+    if scheme.stages:
+        words += f" · stage {item.stage + 1}: {scheme.stages[item.stage].label.lower()}"
+    return words
+
+
+@register.simple_tag(takes_context=True)
+def place(context: Any, item: Item) -> str:
+    """An item as every page names it: “owls · clause 3”."""
+    return item.document.name + within_document(item, context["request"].project.scheme)
 
 
 @register.filter

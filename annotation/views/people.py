@@ -7,7 +7,7 @@ from accounts.http import posted, public_url
 from annotation import assignment, batches, members
 from annotation.access import back, for_roles
 from annotation.forms.people import InviteForm, RolesForm, StateForm
-from annotation.models import Batch, Member, Role
+from annotation.models import Batch, Crowd, Member, Project, Role
 
 NEW_LINK = "new_link"
 
@@ -21,6 +21,7 @@ def people(request: HttpRequest, member: Member) -> HttpResponse:
         "tab": "people",
         "form": form,
         "people": members.listed(member.project).select_related("user", "invitation"),
+        "too_few": _has_too_few_annotators(member.project),
         "new_link": request.session.pop(NEW_LINK, None),
     }
     return render(request, "annotation/people.html", context)
@@ -33,7 +34,8 @@ def person(request: HttpRequest, member: Member, pk: int) -> HttpResponse:
     if form.is_valid():
         members.set_roles(shown, form.cleaned_data["roles"])
         messages.success(request, f"The roles of {shown.name} are saved.")
-        return redirect("people" if shown != member else "project", member.project.slug)
+        still_leads = shown != member or Role.LEAD in form.cleaned_data["roles"]
+        return redirect("people" if still_leads else "project", member.project.slug)
     context = {
         "tab": "people",
         "person": shown,
@@ -89,6 +91,12 @@ def set_state(request: HttpRequest, member: Member, pk: int) -> HttpResponse:
     messages.success(request, f"{colleague.name} is now {state}.")
     leaving = colleague == member and state == Member.State.REMOVED
     return redirect("home") if leaving else redirect("people", member.project.slug)
+
+
+def _has_too_few_annotators(project: Project) -> bool:
+    """Without a crowd, no item would ever get all its judgments."""
+    has_crowd = Crowd.objects.filter(project=project).exists()
+    return not has_crowd and assignment.annotators(project).count() < project.overlap
 
 
 def _colleague(member: Member, pk: int) -> Member:

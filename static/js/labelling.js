@@ -141,7 +141,12 @@ function clear() {
 async function submitBatch() {
   document.activeElement.blur(); // a text that is being typed saves itself
   saveComment();
-  if (sheet.unfinished.size) return goTo(firstUnfinished());
+  if (sheet.unfinished.size) {
+    const left = `${sheet.unfinished.size} to finish first`;
+    goTo(firstUnfinished(), `${left}.`);
+    byId("count").textContent = left;
+    return;
+  }
   if (sheet.submission || sheet.submitted) return;
   if (reviewReady && !(await (await reviewReady).confirm())) return;
   sheet.submit();

@@ -53,7 +53,7 @@ export class Worksheet {
 
   /** Hand in one training item. The answer comes with the server's reply. */
   answer(item) {
-    const about = `your answer to ${this.document}, ${this.scheme.unit} ${this.numbers[item]}`;
+    const about = `your answer to ${this.#place(item)}`;
     const base = this.judgments[item].edit;
     outbox.add({ type: "answer", batch: this.batch, item, base, about, page: location.pathname });
     this.#lock(item);
@@ -100,9 +100,14 @@ export class Worksheet {
     this.#steps.store();
   }
 
+  #place(item) {
+    const { unit } = this.scheme;
+    return unit === "document" ? this.document : `${this.document}, ${unit} ${this.numbers[item]}`;
+  }
+
   #save(item, state) {
     const now = performance.now();
-    const place = `${this.document}, ${this.scheme.unit} ${this.numbers[item]}`;
+    const place = this.#place(item);
     const edit = between(this.scheme, this.judgments[item].values, state.values);
     const entry = outbox.add({
       type: "edit",

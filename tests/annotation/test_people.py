@@ -7,7 +7,7 @@ from django.test import Client
 
 from accounts.errors import Refused
 from accounts.models import Invitation
-from annotation import members
+from annotation import members, projects
 from annotation.models import Member
 from tests.cast import PASSWORD, Team, user
 
@@ -50,6 +50,17 @@ def test_no_link_leads_to_a_member_who_has_an_account(team):
 def test_names_are_unique_in_a_project(team):
     with pytest.raises(Refused, match="already has someone called Ann"):
         members.invite(team.project, "Ann", ["annotator"])
+
+
+def test_a_lead_joins_too_few_annotators_with_one_button(team, visit):
+    projects.configure(team.project, overlap=3)
+    lena = visit(team.lena)
+    page = lena.get(team.url("people/")).text
+    assert "Each clause needs 3 annotators" in page
+    sent = re.findall(r'(?:"hidden"|"small") name="roles" value="(\w+)"', page)
+    page = lena.post(team.url(f"people/{team.lena.pk}/"), {"roles": sent}, follow=True).text
+    assert "<td>lead, annotator" in page
+    assert "Each clause needs" not in page
 
 
 def test_the_last_lead_cannot_step_down(team):

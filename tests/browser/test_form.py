@@ -139,6 +139,7 @@ def test_submitting_too_early_goes_to_the_unfinished_clause(labelling):
     sheet = labelling()
     sheet.press("1 ArrowDown Control+Enter")
     sheet.expect_at(2)
+    expect(sheet.page.locator("#count")).to_have_text("2 to finish first")
     assert not any(judgment.submitted_at for judgment in sheet.stored())
 
 
