@@ -14,7 +14,7 @@ from agreement.figure import ALL, Content, figure_from
 from agreement.measures import MISSING, Ratings, krippendorff_alpha
 from agreement.measures.arrays import Floats
 from agreement.selections import Selection
-from agreement.study import Mask, Study
+from agreement.study import Integers, Mask, Study
 from agreement.wording import ANY
 from annotation.schemes import NONE, DerivedField, Field
 
@@ -33,7 +33,7 @@ def of_field(study: Study, field: Field, ratings: Ratings) -> Content:
         "by_label": list(_by_label(study, field, categories, coincidences)),
         "costly_pairs": _costly_pairs(study, field, categories, coincidences),
         "causes": _causes(study, field) if isinstance(field, DerivedField) else [],
-        "odd_ones": list(_odd_ones(study, field, pooled)),
+        "odd_ones": list(_odd_ones(study, field, pooled, coincidences)),
         "hardest_documents": hardest_documents(study, field),
         "over_time": list(_over_time(study, field, ratings)),
         "by_version": [
@@ -67,7 +67,7 @@ def documents(study: Study, field: Field) -> list[Content]:
 
     Kappa would rank a short document of one label as the worst, however well people agree on it.
     """
-    codes = study.codes(field)[0]
+    codes = _side_by_side(study.codes(field)[0])
     pairs, agreed = np.zeros((2, len(codes)))
     for one, other in combinations(codes.T, 2):
         both = (one != MISSING) & (other != MISSING)
@@ -94,10 +94,19 @@ def hardest_documents(study: Study, field: Field) -> list[Content]:
     ]
 
 
+def _side_by_side(codes: Integers) -> Integers:
+    """Each row's labels without whose they are, in no more columns than the overlap needs."""
+    present = codes != MISSING
+    labels = present.sum(axis=1)
+    packed = np.full((len(codes), labels.max(initial=0)), MISSING, codes.dtype)
+    packed[np.arange(packed.shape[1]) < labels[:, None]] = codes[present]
+    return packed
+
+
 def _coincidences(ratings: Ratings) -> Floats:
     """Krippendorff's matrix: how often two labels meet on an item, each label weighing one."""
     votes = np.zeros((len(ratings.codes), len(ratings.categories) + 1))
-    for column in ratings.codes.T:
+    for column in _side_by_side(ratings.codes).T:
         votes[np.arange(len(votes)), column] += 1
     votes = votes[:, :-1]  # MISSING, being -1, has gone to the last column
     labels = votes.sum(axis=1)
@@ -168,7 +177,9 @@ def _causes(study: Study, field: DerivedField) -> list[Content]:
     ]
 
 
-def _odd_ones(study: Study, field: Field, ratings: Ratings) -> Iterator[Content]:
+def _odd_ones(
+    study: Study, field: Field, ratings: Ratings, coincidences: Floats
+) -> Iterator[Content]:
     """Friedrich and Palmer (2014, §4.3): who differs where the two others agree, and how."""
     if ratings.raters < 3:
         return
@@ -181,13 +192,12 @@ def _odd_ones(study: Study, field: Field, ratings: Ratings) -> Iterator[Content]
         directions: Counter[tuple[str, str]] = Counter()
         for own, theirs, count in zip(codes[rows, column], others, study.counts[rows], strict=True):
             directions[categories[own], categories[theirs]] += int(count)
-        rest = ratings.select_raters([each for each in range(ratings.raters) if each != column])
         yield {
             "name": annotator.name,
             "among_three": int(study.counts[among_three[:, column]].sum()),
             "count": directions.total(),
             "query": Selection(field.name, odd_one=annotator.id).query(),
-            "alpha_without": krippendorff_alpha(rest, interval=False).value,
+            "alpha_without": _alpha_without(column, ratings, coincidences),
             "directions": [
                 {
                     "own": own,
@@ -200,6 +210,14 @@ def _odd_ones(study: Study, field: Field, ratings: Ratings) -> Iterator[Content]
                 for (own, theirs), count in directions.most_common(2)
             ],
         }
+
+
+def _alpha_without(column: int, ratings: Ratings, coincidences: Floats) -> float | None:
+    """Only the rater's own items are counted again, which in a large team are few."""
+    own = ratings.select_items(ratings.codes[:, column] != MISSING)
+    others = own.select_raters([each for each in range(own.raters) if each != column])
+    rest = coincidences - _coincidences(own) + _coincidences(others)
+    return _alpha(rest.round(9), np.arange(len(rest)))
 
 
 def _over_time(study: Study, field: Field, ratings: Ratings) -> Iterator[Content]:

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Iterator
 from functools import partial
-from itertools import combinations
 
 import numpy as np
 
@@ -33,7 +32,7 @@ def figures_of(
 
 
 def pairs(study: Study, ratings: Ratings) -> Iterator[tuple[list[Annotator], Ratings]]:
-    for columns in combinations(range(len(study.team)), 2):
+    for columns in study.paired_columns:
         yield [study.annotators[column] for column in columns], ratings.select_raters(columns)
 
 

@@ -96,10 +96,12 @@ def differ(codes: Integers) -> Mask:
 def odd_ones(codes: Integers) -> Mask:
     """Rows × annotators: where there are three labels, two agree, and this one differs."""
     present = codes != MISSING
-    alone = present.copy()
-    for column in range(codes.shape[1]):
-        alone[:, column] &= (codes == codes[:, [column]]).sum(axis=1) == 1
-    return np.asarray(alone & ((present.sum(axis=1) == 3) & (alone.sum(axis=1) == 1))[:, None])
+    among_three = present & (present.sum(axis=1) == 3)[:, None]
+    own = codes[among_three].reshape(-1, 3)
+    second, third = np.roll(own, 1, axis=1), np.roll(own, 2, axis=1)
+    odd = np.zeros_like(present)
+    odd[among_three] = ((own != second) & (second == third)).ravel()
+    return odd
 
 
 def differing_inputs(study: Study, field: DerivedField) -> dict[str, Mask]:

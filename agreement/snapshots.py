@@ -8,6 +8,7 @@ import hashlib
 import json
 from collections import Counter, defaultdict
 from collections.abc import Iterable
+from math import comb
 
 import numpy as np
 from django.db import transaction
@@ -139,6 +140,7 @@ def _totals(name: str, study: Study, whole: Study) -> Content:
         "documents": sum(document.size for document in whole.documents),
         "judged": int(whole.counts[whole.stages == 0].sum()),
         "workers": whole.workers_at_work(),
+        "has_all_pairs": len(study.pairs) == comb(len(study.team), 2),
         **{key: whole.total(key) for key in TOTALS},
         "annotators": [
             {"id": annotator.id, "name": annotator.name, "judged": count}

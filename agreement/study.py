@@ -6,10 +6,11 @@ pairs, which are only for the `team`.
 """
 
 import json
+from array import array
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
-from itertools import compress
+from itertools import combinations, compress, count
 from typing import Any
 
 import numpy as np
@@ -21,11 +22,12 @@ from agreement.tallies import FIRST_RATER
 from annotation.models import Member, Project
 from annotation.schemes import Field, Scheme
 
-Integers = NDArray[np.int64]
+Integers = NDArray[np.signedinteger[Any]]
 Mask = NDArray[np.bool_]
 
 ROW_COLUMNS = ("counts", "overlaps", "days", "versions", "stages", "document_of", "pattern_of")
 CROWD = "crowd"
+MOST_PAIRS = 190  # all that a team of twenty has
 
 
 @dataclass(frozen=True)
@@ -102,6 +104,21 @@ class Study:
     def team(self) -> list[Annotator]:
         return [each for each in self.annotators if not each.is_seat]
 
+    @cached_property
+    def paired_columns(self) -> list[tuple[int, int]]:
+        """Every pair of the team. Of a large one, only those that have most items in common."""
+        pairs = list(combinations(range(len(self.team)), 2))
+        if len(pairs) <= MOST_PAIRS:
+            return pairs
+        present = (self.judged != MISSING).astype(np.float32)
+        shared = present.T @ (present * self.counts[:, None].astype(np.float32))
+        met = sorted(filter(shared.__getitem__, pairs), key=shared.__getitem__, reverse=True)
+        return sorted(met[:MOST_PAIRS])
+
+    @property
+    def pairs(self) -> list[tuple[Annotator, Annotator]]:
+        return [(self.annotators[a], self.annotators[b]) for a, b in self.paired_columns]
+
     @property
     def has_crowd(self) -> bool:
         return SEAT in self.annotators
@@ -121,6 +138,8 @@ class Study:
         return [each.name for each in self.team if each.id in raters] + [CROWD] * has_crowd
 
     def workers_at_work(self) -> int:
+        if not self.workers:
+            return 0
         patterns = (p for each in self.documents for p in each.counts["panels"].get("main", ()))
         return len(
             {rater for p in patterns for rater in p[FIRST_RATER::2] if rater in self.workers}
@@ -148,11 +167,12 @@ class Study:
 
     def where(self, rows: Mask) -> "Study":
         """These rows, and only the annotators who took part in them."""
-        present = (self.judged[rows] != MISSING).any(axis=0)
+        judged = self.judged[rows]
+        present = (judged != MISSING).any(axis=0)
         return replace(
             self,
             annotators=list(compress(self.annotators, present)),
-            judged=self.judged[rows][:, present],
+            judged=judged[:, present],
             **{name: getattr(self, name)[rows] for name in ROW_COLUMNS},
         )
 
@@ -178,8 +198,9 @@ class Study:
             codes = [
                 position.get(reading.get(field.name, ""), MISSING) for reading in self.readings
             ]
+            narrow = np.int16 if len(categories) < 2**15 else np.int32
             # MISSING is -1, so it picks the entry added at the end.
-            self._codes[field.name] = np.array([*codes, MISSING])[self.judged], categories
+            self._codes[field.name] = np.array([*codes, MISSING], narrow)[self.judged], categories
         return self._codes[field.name]
 
     def ratings(self, field: Field) -> Ratings:
@@ -214,30 +235,29 @@ def _assemble(
 ) -> Study:
     column = {annotator.id: index for index, annotator in enumerate(annotators)}
     readings: dict[str, int] = {}
-    rows = []
+    # Flat, since a list for each row would take many times the memory of the arrays.
+    table, cells, row = array("q"), array("q"), count()
     for index, document in enumerate(documents):
         own = [readings.setdefault(text, len(readings)) for text in document.counts["readings"]]
-        for position, pattern in enumerate(document.counts["panels"].get(panel, ())):
-            row = [MISSING] * len(annotators)
-            for rater, reading in zip(
-                pattern[FIRST_RATER::2], pattern[FIRST_RATER + 1 :: 2], strict=True
-            ):
-                if rater in column:
-                    row[column[rater]] = own[reading]
-                elif rater in workers:
-                    row.append(own[reading])
-            rows.append([*pattern[:FIRST_RATER], index, position, *row])
-    width = len(ROW_COLUMNS)
-    longest = max(map(len, rows), default=width + len(annotators))
-    padded = [row + [MISSING] * (longest - len(row)) for row in rows]
-    table = np.array(padded, dtype=np.int64).reshape(len(rows), longest)
+        patterns = document.counts["panels"].get(panel, ())
+        for position, (pattern, number) in enumerate(zip(patterns, row, strict=False)):
+            table.extend([*pattern[:FIRST_RATER], index, position])
+            seats = count(len(annotators))
+            for at in range(FIRST_RATER, len(pattern), 2):
+                if (rater := pattern[at]) in column or rater in workers:
+                    place = column[rater] if rater in column else next(seats)
+                    cells.extend((number, place, own[pattern[at + 1]]))
+    rows, places, found = np.asarray(cells).reshape(-1, 3).T
+    width = max(len(annotators), int(places.max(initial=-1)) + 1)
+    judged = np.full((next(row), width), MISSING, np.int32)
+    judged[rows, places] = found
     study = Study(
         scheme,
         documents,
-        [*annotators, *[SEAT] * (longest - width - len(annotators))],
+        [*annotators, *[SEAT] * (width - len(annotators))],
         workers,
         [json.loads(text) for text in readings],
-        table[:, width:],
-        *table[:, :width].T,
+        judged,
+        *np.asarray(table).reshape(-1, len(ROW_COLUMNS)).T,
     )
     return study.where(study.counts > 0)

@@ -8,6 +8,7 @@ from agreement.kinds import Kind
 from agreement.measures.intervals import MIN_DOCUMENTS, RESAMPLES
 from agreement.reports import stages
 from agreement.reports.report import Report
+from agreement.study import MOST_PAIRS
 from agreement.wording import CAUSES, counted
 from annotation.schemes import ChoiceField
 from annotation.schemes.measures import MEASURES
@@ -47,6 +48,7 @@ def paragraph(report: Report) -> str:
         _material,
         _plan,
         _crowd,
+        _pairs,
         _exclusions,
         _categories,
         _coefficients,
@@ -102,6 +104,14 @@ def _crowd(report: Report) -> Iterator[str]:
             "A worker’s trust is the share of gold questions that they answered correctly. Those "
             "answers, and judgments that were set aside, enter no figure. Workers are pooled, "
             "and are part of no figure on a pair of annotators."
+        )
+
+
+def _pairs(report: Report) -> Iterator[str]:
+    if not report.whole["has_all_pairs"]:
+        yield (
+            "Figures on pairs of annotators are given only for pairs with items in common, "
+            f"and for at most the {MOST_PAIRS} that have most."
         )
 
 

@@ -3,8 +3,9 @@ import json
 import pytest
 
 from accounts.errors import Refused
-from agreement import reports
+from agreement import reports, study
 from agreement.models import Tally
+from agreement.reports import methods
 from annotation import batches, model_labels, projects, rulings
 from jobs.running import run_pending
 from tests.cast import EVENT, GENERIC, NO_SITUATION, STATE, document, features
@@ -31,6 +32,23 @@ def test_two_people_with_no_document_in_common_get_a_reason_and_no_number(team, 
         found = figure(team, measure)
         assert (found["n"], found["value"], found["reason"]) == (0, None, "no_pairable_items")
     assert "No items in common" in visit(team.lena).get(team.url("dashboard/")).text
+
+
+@pytest.mark.sqlite_only
+def test_a_large_team_is_compared_in_the_pairs_that_share_most(team, monkeypatch):
+    monkeypatch.setattr(study, "MOST_PAIRS", 2)
+    cleo, dov = team.join("Cleo"), team.join("Dov")
+    for clauses, pair in enumerate([(team.ann, team.ben), (cleo, dov), (team.ben, cleo)], start=1):
+        team.add(document(f"text {clauses}", clauses))
+        for member in pair:
+            team.label(member, [STATE] * clauses)
+    report = reports.build(team.project)
+    kappas = [f for f in report.figures if (f["measure"], f["field"]) == ("cohen_kappa", "se_type")]
+    assert [(f["annotators"], f["n"]) for f in kappas] == [
+        (["Ben", "Cleo"], 3),
+        (["Cleo", "Dov"], 2),
+    ]
+    assert "only for pairs with items in common" in methods.paragraph(report)
 
 
 def test_one_label_throughout_is_full_agreement_and_an_undefined_kappa(team, visit):

@@ -2,7 +2,6 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import combinations
 from statistics import fmean
 
 import numpy as np
@@ -30,7 +29,7 @@ _ALPHA_TERMS = len(MasiTerms._fields)
 def of_field(group: str, study: Study, field: ChainsField) -> Content:
     against_gold = [(annotator, THE_GOLD) for annotator in study.team]
     return {
-        "pairs": of_pairs(group, study, field, list(combinations(study.team, 2))),
+        "pairs": of_pairs(group, study, field, study.pairs),
         "gold": met(of_pairs(THE_GOLD.name, study, field, against_gold)),
         "has_crowd": study.has_crowd,
         "alphas": _alphas(group, study, field),

@@ -34,7 +34,7 @@ def items_of(study: Study, field: SpansField) -> list[Marked]:
 
 def of_field(group: str, study: Study, field: SpansField) -> Content:
     items = items_of(study, field)
-    pairs = [of_pair(group, field, items, *pair) for pair in combinations(study.team, 2)]
+    pairs = [of_pair(group, field, items, *pair) for pair in study.pairs]
     unitizing = _unitizing(group, field, items, study)
     figures = [unitizing, *(figure for pair in pairs for figure in pair["figures"])]
     return {"pairs": pairs, "unitizing": unitizing, "figures": figures}
