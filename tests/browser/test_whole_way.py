@@ -143,7 +143,7 @@ def adjudicate(page):
     steps.press_and_load(page, "Enter")
     expect(page.get_by_role("heading", name="Split on main referent")).to_be_visible()
     steps.press_and_load(page, "2")
-    expect(page.get_by_role("status")).to_contain_text("Ruled State on ferry")
+    expect(page.get_by_role("status")).to_contain_text("is saved: State")
     steps.press_and_load(page, "u")
     expect(page.get_by_role("status")).to_have_text("The ruling is undone.")
     steps.press_and_load(page, "1")
