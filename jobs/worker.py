@@ -1,5 +1,6 @@
 """The local worker, for a site with no Redis: it polls the job rows."""
 
+import ctypes
 import logging
 import sys
 import threading
@@ -29,10 +30,24 @@ def work_forever() -> None:
 def _poll() -> None:
     while True:
         try:
-            if run_pending():
+            if _may_have_work() and run_pending():
                 close_old_connections()
+                _give_back_memory()
         except Error as error:
             logger.warning("The database is out of reach; trying again: %s", error)
             connection.close()
             time.sleep(2)
         time.sleep(POLL_SECONDS)
+
+
+def _may_have_work() -> bool:
+    """Written out, because building a query thirty times a second would keep a laptop awake."""
+    with connection.cursor() as cursor:
+        cursor.execute("SELECT 1 FROM jobs_job WHERE state IN ('queued', 'running') LIMIT 1")
+        return cursor.fetchone() is not None
+
+
+def _give_back_memory() -> None:
+    """Linux's usual C library keeps what a large job has freed, unless it is told not to."""
+    if sys.platform == "linux" and (trim := getattr(ctypes.CDLL(None), "malloc_trim", None)):
+        trim(0)
