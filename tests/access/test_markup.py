@@ -187,7 +187,7 @@ def test_markup_stays_text_for_a_crowd_and_outside_projects(db, visit, client):
 def test_error_pages_the_api_and_its_reference_carry_the_policy_too(team, visit, monkeypatch):
     ann, strict = visit(team.ann), Client(enforce_csrf_checks=True)
     ann.raise_request_exception = False
-    monkeypatch.setattr(assignment, "outlook", None)  # so that the work page crashes
+    monkeypatch.setattr(assignment, "Outlook", None)  # so that the work page crashes
     responses = [
         *map(ann.get, ["/api/v1/", "/api/v1/projects/", "/<evil>/", team.url("work/")]),
         *map(ann.get, [team.url("settings/"), "/tokens", "/health/"]),
