@@ -156,9 +156,8 @@ def _write_document(project: Project, document: int, steps: list[Step]) -> None:
     """A ruling made since the plan stands. Rulings take turns too, so none can slip in here."""
     changes.take_turn(project.pk)
     present = Gold.objects.filter(item__in=[step.item for step in steps])
-    # Asked for `ruling=None`, SQLite takes that index and goes through all the gold there is.
-    ruled = {item for item, ruling in present.values_list("item", "ruling") if ruling}
-    present.exclude(item__in=ruled).delete()
+    present.filter(ruling=None).delete()
+    ruled = set(present.values_list("item", flat=True))
     rows = [(step.item, *step.after) for step in steps if step.after and step.item not in ruled]
     insert_rows(Gold, ["item_id", *Row._fields], rows)
     changes.announce(project.pk, project.documents.filter(pk=document))

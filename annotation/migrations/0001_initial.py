@@ -647,7 +647,8 @@ class Migration(migrations.Migration):
                 ),
                 (
                     "ruling",
-                    models.OneToOneField(
+                    models.ForeignKey(
+                        db_index=False,
                         null=True,
                         on_delete=django.db.models.deletion.CASCADE,
                         related_name="+",
@@ -658,6 +659,15 @@ class Migration(migrations.Migration):
                 ("method", models.CharField(blank=True, max_length=30)),
                 ("basis", models.CharField(blank=True, max_length=16)),
             ],
+            options={
+                "constraints": [
+                    models.UniqueConstraint(
+                        condition=models.Q(("ruling__isnull", False)),
+                        fields=("ruling",),
+                        name="one_gold_per_ruling",
+                    )
+                ],
+            },
         ),
         migrations.CreateModel(
             name="Round",

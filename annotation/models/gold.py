@@ -35,9 +35,19 @@ class Gold(models.Model):
     values = models.JSONField()
     source = models.CharField(max_length=12, choices=Source)
     # Holds the author and the reason, when an adjudicator is the source.
-    ruling = models.OneToOneField(Ruling, models.CASCADE, null=True, related_name="+")
+    ruling = models.ForeignKey(Ruling, models.CASCADE, null=True, related_name="+", db_index=False)
     # When a weighted vote is the source: the winners' share of the trust.
     confidence = models.FloatField(null=True)
     # When a statistical model is the source: its name, and the judgments that it saw.
     method = models.CharField(max_length=30, blank=True)
     basis = models.CharField(max_length=16, blank=True)
+
+    class Meta:
+        constraints = [
+            # With the nulls in it, SQLite would take this index for a quick way to unruled gold.
+            models.UniqueConstraint(
+                fields=["ruling"],
+                condition=models.Q(ruling__isnull=False),
+                name="one_gold_per_ruling",
+            )
+        ]
