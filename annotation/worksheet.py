@@ -6,7 +6,8 @@ from itertools import chain
 from typing import Any
 
 from annotation import assignment, blind, spans, training
-from annotation.marks import marking, scenes
+from annotation.marks import scenes
+from annotation.marks.words import suggestions, words_for_chains, words_of
 from annotation.models import Batch, Item, ProjectDocument
 from annotation.schemes import Scheme, Values
 from corpora.models import Segment
@@ -27,9 +28,9 @@ def lines(document: ProjectDocument, stage: int = 0) -> Iterator[dict[str, Any]]
     position = paragraph = 0
     for begin, end, about in [*_parts(document, stage), (len(text), len(text), BETWEEN_ITEMS)]:
         for first, last, whose in [(position, begin, BETWEEN_ITEMS), (begin, end, about)]:
-            if words := text[first:last].strip():
+            if line := text[first:last].strip():
                 within = bisect_right(starts, last - len(text[first:last].lstrip()))
-                yield whose | {"text": words, "opens": within > paragraph}
+                yield whose | {"text": line, "opens": within > paragraph}
                 paragraph = within
         position = end
 
@@ -127,11 +128,11 @@ def _words(
     if not scheme.span_fields and not scheme.chain_fields:
         return {}
     if scheme.chain_fields:
-        words = marking.words_for_chains(document, items)
+        found = words_for_chains(document, items)
     else:
-        words = {item.pk: marking.words_of(item, document.version.text) for item in items}
-    suggestions = marking.suggestions(document)
-    for word in chain.from_iterable(words.values()):
-        if word["begin"] in suggestions:
-            word["begins"] = suggestions[word["begin"]]
-    return words
+        found = {item.pk: words_of(item, document.version.text) for item in items}
+    suggested = suggestions(document)
+    for word in chain.from_iterable(found.values()):
+        if word["begin"] in suggested:
+            word["begins"] = suggested[word["begin"]]
+    return found
