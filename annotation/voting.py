@@ -1,7 +1,9 @@
 """What several judgments of one item come to: where they split, and what the majority says."""
 
+import json
 from collections import defaultdict
 from collections.abc import Sequence
+from functools import lru_cache
 from typing import Any, NamedTuple
 
 from annotation.schemes import DerivedField, Field, Scheme, Values
@@ -87,6 +89,13 @@ def weighted(scheme: Scheme, judgments: Sequence[Values], trusts: Sequence[float
 
 def is_fit_for_gold(scheme: Scheme, winners: Values) -> bool:
     """Whether values that won field by field are decided, and go together."""
+    return _is_fit(scheme, json.dumps(winners))
+
+
+@lru_cache(maxsize=2000)
+def _is_fit(scheme: Scheme, text: str) -> bool:
+    """Thousands of different ballots come to a few hundred sets of winners."""
+    winners = json.loads(text)
     sound = scheme.assess(winners).contradiction is None and scheme.follows_rules(winners)
     return sound and not scheme.is_undecided(winners)
 

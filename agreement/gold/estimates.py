@@ -4,7 +4,6 @@ import json
 from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
-from functools import partial
 
 from agreement import measures
 from agreement.records import Ballot
@@ -42,7 +41,6 @@ class Estimates:
         self._values: StoredValues[Values] = StoredValues(dict)
         # Thousands of ballots come to a few hundred sets of winners, each worked out once.
         self._derived = StoredValues(self._derive)
-        self._is_fit = StoredValues(partial(voting.is_fit_for_gold, scheme))
         self._cells = StoredValues(self._read_cells)
         self._fields = [f for f in scheme.fields.values() if not isinstance(f, TextField)]
         entered = [f for f in self._fields if f.asked and not isinstance(f, DerivedField)]
@@ -70,7 +68,7 @@ class Estimates:
             if backer is None:
                 return None
             winners[field.name] = self._values(backer).get(field.name, field.unset())
-        return winners if texts and self._is_fit(json.dumps(winners)) else None
+        return winners if texts and voting.is_fit_for_gold(self._scheme, winners) else None
 
     def _winner(self, field: Field, ballot: Ballot, texts: Sequence[str]) -> str | None:
         """The model's answer. Where no model applies, that of more than half."""

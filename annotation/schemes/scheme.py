@@ -66,7 +66,7 @@ class Assessment:
         return self.contradiction or f"Still to answer: {', '.join(self.unanswered)}."
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Scheme:
     name: str
     title: str
