@@ -35,6 +35,9 @@ class PreviewForm(PlainForm):
         help_text="If the file names nobody. The name “gold” makes them gold.",
     )
     model = forms.BooleanField(required=False, label="These are a model’s labels")
+    texts_only = forms.BooleanField(
+        required=False, label="Take only the texts and their parses, and leave the chains out"
+    )
 
     def __init__(self, upload: Import, data: QueryDict | None) -> None:
         super().__init__(data, initial=upload.options)
@@ -87,6 +90,7 @@ class PreviewForm(PlainForm):
             "labels": {old: data[name] for name, old in self.labels.items() if data[name]},
             "annotator": data["annotator"],
             "model": data["model"],
+            "texts_only": data["texts_only"],
         }
 
     def _add(self, name: str, label: str, choices: list[Any], initial: str) -> None:

@@ -36,7 +36,7 @@ class Plan:
         self.model = options.annotator if upload.options.get("model") else ""
         self.predicted: dict[str, list[SourceDocument]] = defaultdict(list)  # By model.
         chains = ChainFiles(project, options.annotator)
-        self.sources = chains.placed(reading.documents)
+        self.sources = chains.placed(_wanted(reading, upload))
         self._check_labels_fit()
         self._sort(self.sources)
         self.notes += [*chains.notes, *self.resolver.notes]
@@ -142,6 +142,12 @@ class Plan:
             for name in people.filter(name__in=self.predicted).values_list("name", flat=True)
         ]
         return [Problem(self.upload.title, cause) for cause in causes]
+
+
+def _wanted(reading: Reading, upload: Import) -> list[SourceDocument]:
+    if not upload.options.get("texts_only"):
+        return reading.documents
+    return [replace(source, segments=None, chains=[]) for source in reading.documents]
 
 
 def _only(source: SourceDocument, is_wanted: Callable[[str], bool]) -> SourceDocument:

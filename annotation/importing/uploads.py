@@ -55,7 +55,7 @@ def start_upload(
 ) -> Import:
     """Queue files for import. Tables and labels wait in a preview, unless they are `confirmed`.
 
-    The other options are `columns`, `labels`, `annotator`, `model` and `one_per_line`.
+    The other options are `columns`, `labels`, `annotator`, `model`, `one_per_line`, `texts_only`.
     """
     read_options(options or {}, project.scheme, project)  # Refuses now what the worker would.
     title = files[0].name if len(files) == 1 else f"{files[0].name} and {len(files) - 1} more"

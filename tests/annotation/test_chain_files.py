@@ -7,6 +7,7 @@ from collections import defaultdict
 
 import conllu
 import pytest
+from django.core.files.uploadedfile import SimpleUploadedFile
 
 from accounts.errors import Refused
 from annotation import exporting, parsing
@@ -16,6 +17,7 @@ from clausewise import archive
 from corpora.documents import stored_syntax, syntax_of
 from corpora.formats import SourceDocument
 from corpora.syntax import parser
+from jobs.running import run_pending
 from tests.annotation.test_importing_tables import send
 from tests.api.calls import Api
 from tests.cast import Team
@@ -263,3 +265,19 @@ def test_the_api_writes_and_reads_chains(owls):
         assert reply.status_code == status
     values = [each["values"]["chains"] for each in lena.results("judgments/")]
     assert values == [keeper(), value_of(TEXT, [[(1, 3)]])]
+
+
+def test_a_lead_takes_only_the_text_of_an_uploaded_conll_file(owls, visit):
+    lena = visit(owls.lena)
+    conll = b"#begin document (mo); part 000\nMo (0)\nhid -\nhis (0)\nowl -\n\n#end document\n"
+    lena.post(owls.url("texts/"), {"sources": [SimpleUploadedFile("mo.conll", conll)]})
+    run_pending()
+    preview = owls.url(f"imports/{owls.project.imports.get().pk}/preview/")
+    assert "Take only the texts" in lena.get(preview).text
+    for choices in ({}, {"confirm": "1"}):
+        lena.post(preview, {"texts_only": "on"} | choices)
+        run_pending()
+    document = owls.project.documents.get()
+    assert (document.version.text.strip(), document.items.count()) == ("Mo hid his owl", 1)
+    assert not Judgment.objects.exists()
+    assert not Gold.objects.exists()
