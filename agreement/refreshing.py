@@ -5,10 +5,12 @@ never wait for those. A burst of changes shares one job of each kind.
 """
 
 from collections.abc import Callable
+from datetime import timedelta
 from typing import Any
 
 from django.db.models import F, Q
 from django.dispatch import receiver
+from django.utils import timezone
 
 from agreement.counting import Recounter
 from agreement.models import Snapshot
@@ -20,6 +22,9 @@ from jobs.queue import enqueue, handles
 
 JOB = RECOUNT
 INTERVALS_JOB = "intervals"
+# While a team submits without a pause, intervals would otherwise take a whole core.
+REST_FACTOR = 3
+LONGEST_REST = timedelta(seconds=20)
 
 
 def recount(project: Project, progress: Callable[[int, int], None] | None = None) -> None:
@@ -47,13 +52,6 @@ def refresh_values(project: Project) -> Snapshot:
     return take(project)
 
 
-def _complete(project_id: int) -> None:
-    from agreement import snapshots
-
-    if project := Project.objects.filter(pk=project_id).first():
-        snapshots.take(project)
-
-
 @receiver(documents_changed)
 def _queue_refresh(project_id: int, **kwargs: Any) -> None:
     enqueue(JOB, project_id)
@@ -68,4 +66,8 @@ def _publish_values(job: Job) -> None:
 
 @handles(INTERVALS_JOB)
 def _add_intervals(job: Job) -> None:
-    _complete(int(job.key))
+    from agreement import snapshots
+
+    if project := Project.objects.filter(pk=int(job.key)).first():
+        took = timezone.now() - snapshots.take(project).computed_at
+        job.postpone_next(min(REST_FACTOR * took, LONGEST_REST))

@@ -12,7 +12,7 @@ from benchmarks.site import Site
 
 TARGET = 200
 CLIENTS = 8
-SECONDS = 4
+SECONDS = 10
 BATCHES = 200  # more than they can finish in that time
 
 

@@ -47,7 +47,7 @@ def claim() -> Job | None:
     busy_twin = Exists(running.filter(kind=OuterRef("kind"), key=OuterRef("key")))
     claimable = Job.objects.filter(
         Q(~busy_twin, state=Job.State.QUEUED) | Q(state=Job.State.RUNNING, leased_until__lt=now)
-    )
+    ).exclude(not_before__gt=now)
     for job in claimable.order_by("pk")[:10]:
         try:
             with transaction.atomic():

@@ -56,7 +56,7 @@ def delay(kind: str, key: object) -> Delay | None:
     if newest and newest[0].state == Job.State.FAILED:
         return Delay("failed", newest[0])
     job = next((each for each in reversed(newest) if each.finished_at is None), None)
-    if job is None or not (job.error or job.queued_at < now - PATIENCE):
+    if job is None or not (job.error or (job.not_before or job.queued_at) < now - PATIENCE):
         return None
     alive = Job.objects.filter(state=Job.State.RUNNING, leased_until__gte=now)
     if job.state == Job.State.QUEUED:

@@ -1,6 +1,7 @@
 """Labels and guidelines, drawn the same way on every page."""
 
 from collections import defaultdict
+from functools import lru_cache
 from typing import Any
 
 from django import template
@@ -86,6 +87,7 @@ def category_in(category: str, field: Field) -> str:
 
 
 @register.filter
+@lru_cache(maxsize=32)  # every batch shows the guideline
 def markdown(text: str) -> SafeString:
     import nh3
     from markdown_it import MarkdownIt

@@ -40,6 +40,7 @@ class Migration(migrations.Migration):
                 ("error", models.TextField(blank=True)),
                 ("queued_at", models.DateTimeField(default=django.utils.timezone.now)),
                 ("requested_at", models.DateTimeField()),
+                ("not_before", models.DateTimeField(null=True)),
                 ("finished_at", models.DateTimeField(null=True)),
             ],
             options={

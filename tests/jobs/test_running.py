@@ -1,5 +1,6 @@
 import re
 from concurrent.futures import ThreadPoolExecutor
+from datetime import timedelta
 from unittest.mock import Mock
 
 import pytest
@@ -36,6 +37,20 @@ def test_a_request_during_a_run_gets_a_run_of_its_own_afterwards(ran):
     assert running.claim() is None
     running.run(first)
     assert running.run_pending() == 1
+
+
+def test_a_run_can_postpone_the_one_that_waits_behind_it(ran):
+    enqueue("note", "a")
+    first = running.claim()
+    enqueue("note", "a")
+    enqueue("note", "b")
+    first.postpone_next(timedelta(hours=1))
+    running.run(first)
+    running.run_pending()
+    assert ran == ["a", "b"]
+    Job.objects.update(not_before=timezone.now())
+    running.run_pending()
+    assert ran == ["a", "b", "a"]
 
 
 def test_the_job_of_a_dead_worker_is_taken_over(ran):
