@@ -99,7 +99,7 @@ def odd_ones(codes: Integers) -> Mask:
     among_three = present & (present.sum(axis=1) == 3)[:, None]
     own = codes[among_three].reshape(-1, 3)
     second, third = np.roll(own, 1, axis=1), np.roll(own, 2, axis=1)
-    odd = np.zeros_like(present)
+    odd: Mask = np.zeros_like(present)
     odd[among_three] = ((own != second) & (second == third)).ravel()
     return odd
 

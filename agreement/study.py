@@ -200,7 +200,8 @@ class Study:
             ]
             narrow = np.int16 if len(categories) < 2**15 else np.int32
             # MISSING is -1, so it picks the entry added at the end.
-            self._codes[field.name] = np.array([*codes, MISSING], narrow)[self.judged], categories
+            of_reading: Any = np.array([*codes, MISSING], narrow)
+            self._codes[field.name] = of_reading[self.judged], categories
         return self._codes[field.name]
 
     def ratings(self, field: Field) -> Ratings:

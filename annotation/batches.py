@@ -75,7 +75,8 @@ def hand_in(
     judgments.filter(submitted_at=None, item__retired_at=None).update(submitted_at=now)
     stamped = judgments.filter(submitted_at=now).select_related("item").order_by("item__number")
     for judgment in stamped:
-        place = f"{scheme.unit.capitalize()} {judgment.item.number}"
+        is_whole = scheme.unit == "document"
+        place = "The text" if is_whole else f"{scheme.unit.capitalize()} {judgment.item.number}"
         if builds_on is not None and builds_on.get(judgment.item_id) != judgment.last_edit:
             raise Refused(f"{place} has changed since this page was loaded. Look at it again.")
         if judgment.needs_recheck:

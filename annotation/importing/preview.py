@@ -8,8 +8,10 @@ from typing import Any
 from annotation.importing.labels import as_imported
 from annotation.importing.planning import Plan
 from annotation.models import Import
-from corpora.formats import ReadOptions, SourceDocument, SourceFile
+from annotation.schemes import Values
+from corpora.formats import ReadOptions, SourceDocument, SourceFile, SourceSegment
 from corpora.formats.any_table.sheets import Sheet
+from corpora.formats.labels import GOLD
 from corpora.formats.reading import open_tables
 
 SHOWN_TABLES = 5
@@ -60,12 +62,17 @@ def _first_segments(upload: Import, sources: list[SourceDocument]) -> list[Any]:
             "document": source.name,
             "text": _short(source.text[segment.begin : segment.end]),
             "labels": [
-                f"{judgment.annotator}: {scheme.summarize(as_imported(scheme, judgment.values))}"
-                for judgment in segment.judgments
+                f"{name}: {scheme.summarize(as_imported(scheme, values))}"
+                for name, values in _labels(segment)
             ],
         }
         for source, segment in islice(pairs, SHOWN_ROWS)
     ]
+
+
+def _labels(segment: SourceSegment) -> list[tuple[str, Values]]:
+    gold = [] if segment.gold is None else [(GOLD, segment.gold)]
+    return [*((each.annotator, each.values) for each in segment.judgments), *gold]
 
 
 def _short(text: str) -> str:

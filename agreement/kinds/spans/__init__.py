@@ -8,7 +8,8 @@ from agreement.kinds.base import Kind, Raters
 from agreement.kinds.spans import figures, report, tallies
 from agreement.reports.document import Table
 from agreement.study import Annotator, Study
-from annotation.models import ProjectDocument
+from agreement.wording import counted
+from annotation.models import Member, ProjectDocument
 from annotation.schemes.kinds import SpansField
 
 
@@ -45,6 +46,12 @@ class Spans(Kind[SpansField]):
 
     def tables(self, groups: Sequence[Content]) -> Iterator[Table]:
         return report.tables(self.field, self.summaries(groups))
+
+    def panel(self, groups: Sequence[Content], viewer: Member, pair: str) -> Content:
+        alpha = self.summary(groups[0])["unitizing"]
+        label, note = f"{self.field.label}, unitizing α", f"over {counted(alpha['n'], 'span')}"
+        tiles = [{"label": label, "value": alpha["value"], "note": note}] if alpha["n"] else []
+        return super().panel(groups, viewer, pair) | {"tiles": tiles}
 
     def methods(self, whole: Content, unit: str) -> Iterator[str]:
         if self.summary(whole)["pairs"] or not whole["workers"]:

@@ -62,7 +62,9 @@ def test_the_counts_of_the_papers_table_2_give_its_kappas(team, visit):
     ]:
         figure = found[field, "cohen_kappa", "One", "Two"]
         assert [round(figure[key], 4) for key in ("value", "observed", "expected")] == expected
-    assert "0.4965" in visit(team.lena).get(team.url("dashboard/")).text
+    dashboard = visit(team.lena).get(team.url("dashboard/")).text
+    assert "0.4965" in dashboard
+    assert "unitizing α</small><b" in dashboard
 
 
 @pytest.fixture
