@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from functools import lru_cache
-from math import sqrt
+from math import cos, exp, lgamma, pi, sqrt, tan
 from statistics import NormalDist
 from threading import Lock
 
@@ -30,7 +30,7 @@ def normal_interval(value: float, se: float) -> Interval:
 
 
 def student_interval(value: float, se: float, items: int) -> Interval:
-    margin = _student_quantile(items - 1) * se
+    margin = student_quantile(items - 1) * se
     return Interval("formula", value - margin, min(1.0, value + margin), se)
 
 
@@ -71,14 +71,23 @@ def _expanded_tail(documents: int) -> float:
 
     Plain percentiles are too narrow for few documents, as z is where t is called for.
     """
-    return NormalDist().cdf(-sqrt(documents / (documents - 1)) * _student_quantile(documents - 1))
+    return NormalDist().cdf(-sqrt(documents / (documents - 1)) * student_quantile(documents - 1))
 
 
 @lru_cache(maxsize=1024)
-def _student_quantile(degrees_of_freedom: int) -> float:
-    from scipy.special import stdtrit
+def student_quantile(df: int) -> float:
+    """The upper 2.5% point of t. SciPy has it, but would stay in each worker's memory with 15 MB.
 
-    return float(stdtrit(degrees_of_freedom, _UPPER_TAIL))
+    With t = √df · tan θ, the density of θ is proportional to cos θ ^ (df - 1). Newton's method
+    finds the θ up to which it has the wanted area, which Gauss-Legendre quadrature measures.
+    """
+    wanted = (_UPPER_TAIL - 0.5) * sqrt(pi) * exp(lgamma(df / 2) - lgamma((df + 1) / 2))
+    nodes, weights = np.polynomial.legendre.leggauss(32)
+    angle = 0.0
+    for _ in range(12):
+        area = angle / 2 * weights @ np.cos(angle / 2 * (nodes + 1)) ** (df - 1)
+        angle += (wanted - area) / cos(angle) ** (df - 1)
+    return sqrt(df) * tan(angle)
 
 
 def _draws(documents: int) -> NDArray[np.uint8]:

@@ -4,6 +4,7 @@ from functools import partial
 
 import numpy as np
 import pytest
+from scipy import stats
 
 from agreement.measures import (
     MISSING,
@@ -140,3 +141,9 @@ def test_draws_are_forgotten_beyond_the_budget_and_come_back_the_same(monkeypatc
     fleiss_kappa(study(21))
     assert list(intervals._cached_draws) == [21]
     assert fleiss_kappa(study(20)) == before
+
+
+@pytest.mark.parametrize("degrees_of_freedom", [1, 2, 3, 9, 30, 284, 5000, 400_000])
+def test_the_quantile_of_t_is_scipys(degrees_of_freedom):
+    expected = stats.t.ppf(0.975, degrees_of_freedom)
+    assert intervals.student_quantile(degrees_of_freedom) == pytest.approx(expected, rel=1e-8)
