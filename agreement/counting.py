@@ -8,8 +8,6 @@ from functools import lru_cache
 from math import inf
 from typing import Any, NamedTuple
 
-from django.db import transaction
-
 from agreement import kinds, queue
 from agreement.models import QueueEntry, Tally
 from agreement.records import MODELS, Ballot, Planned, Reader, Records, StoredGold
@@ -19,7 +17,7 @@ from annotation.ballots import Teller
 from annotation.models import Gold, Project, ProjectDocument, Round
 from annotation.schemes import Values
 from annotation.stored import StoredValues
-from corpora.bulk import insert_rows, unhurried_commits
+from corpora.bulk import insert_rows, unhurried_transaction
 
 Vote = QueueEntry.Vote
 MAIN, TIE_BREAK, REPEAT = (
@@ -78,10 +76,30 @@ class Recounter:
             some = documents[first : first + DOCUMENTS_AT_ONCE]
             yield some, self._reader.read(some)
 
-    def recount(self, documents: Documents, records: Records) -> None:
-        found = [self._count(document, records) for document in documents]
-        with unhurried_commits():
-            self._write(found)
+    def count(self, documents: Documents, records: Records) -> list[Findings]:
+        return [self._count(document, records) for document in documents]
+
+    @unhurried_transaction()
+    def write(self, found: list[Findings]) -> None:
+        changes.take_turn(self.project.pk)
+        found = _still_news(found)
+        documents = [each.document for each in found]
+        Tally.objects.filter(document__in=documents).delete()
+        tallies = [
+            (each.document.pk, each.document.revision, *map(json.dumps, (each.counts, each.items)))
+            for each in found
+        ]
+        insert_rows(Tally, ["document_id", "revision", "counts", "items"], tallies)
+        QueueEntry.objects.filter(document__in=documents).delete()
+        fields = ["item_id", "document_id", "flagged", "split", "vote", "basis"]
+        insert_rows(QueueEntry, fields, [entry for each in found for entry in each.entries])
+        for each in found:
+            _write_gold(each)
+            if self.tie_breaks.is_on:
+                tiebreak.offer(each.document, self.tie_breaks, each.tied)
+            if self._stages:
+                stages.advance(each.document, self.project)
+        queue.store_counts(documents)
 
     def _count(self, document: ProjectDocument, records: Records) -> Findings:
         findings, plan = Findings(document), records.plans[document.pk]
@@ -200,28 +218,6 @@ class Recounter:
         judgments = [self._values(text) for text in texts]
         split = "".join(f",{each.name}," for each in voting.split_fields(scheme, judgments))
         return split, round.is_on and tiebreak.is_tie(scheme, round.fields, judgments)
-
-    @transaction.atomic
-    def _write(self, found: list[Findings]) -> None:
-        changes.take_turn(self.project.pk)
-        found = _still_news(found)
-        documents = [each.document for each in found]
-        Tally.objects.filter(document__in=documents).delete()
-        tallies = [
-            (each.document.pk, each.document.revision, *map(json.dumps, (each.counts, each.items)))
-            for each in found
-        ]
-        insert_rows(Tally, ["document_id", "revision", "counts", "items"], tallies)
-        QueueEntry.objects.filter(document__in=documents).delete()
-        fields = ["item_id", "document_id", "flagged", "split", "vote", "basis"]
-        insert_rows(QueueEntry, fields, [entry for each in found for entry in each.entries])
-        for each in found:
-            _write_gold(each)
-            if self.tie_breaks.is_on:
-                tiebreak.offer(each.document, self.tie_breaks, each.tied)
-            if self._stages:
-                stages.advance(each.document, self.project)
-        queue.store_counts(documents)
 
 
 def _still_news(found: list[Findings]) -> list[Findings]:

@@ -43,8 +43,13 @@ class QueueEntry(models.Model):
         SETTLED = "settled"
         UNSETTLED = "unsettled"
 
-    item = models.OneToOneField(Item, models.CASCADE, primary_key=True, related_name="queue_entry")
-    document = models.ForeignKey(ProjectDocument, models.CASCADE, related_name="+")
+    # Entries are written with their document's tally, whose constraint vouches for them all.
+    item = models.OneToOneField(
+        Item, models.CASCADE, primary_key=True, related_name="queue_entry", db_constraint=False
+    )
+    document = models.ForeignKey(
+        ProjectDocument, models.CASCADE, related_name="+", db_constraint=False
+    )
     flagged = models.BooleanField()
     # The names of the fields that differ, each between commas.
     split = models.TextField(blank=True)

@@ -6,6 +6,7 @@ never wait for those. A burst of changes shares one job of each kind.
 
 from collections.abc import Callable
 from datetime import timedelta
+from itertools import starmap
 from typing import Any
 
 from django.db.models import F, Q
@@ -34,10 +35,13 @@ def recount(project: Project, progress: Callable[[int, int], None] | None = None
     # Settings are read after revisions: one changed in between then leaves its documents stale.
     recounter = Recounter(Project.objects.get(pk=project.pk))
     done = 0
-    with one_ahead(recounter.read(documents)) as portions:
-        for some, records in portions:
-            recounter.recount(some, records)
-            done += len(some)
+    with (
+        one_ahead(recounter.read(documents)) as read,
+        one_ahead(starmap(recounter.count, read)) as counted,
+    ):
+        for found in counted:
+            recounter.write(found)
+            done += len(found)
             if progress:
                 progress(done, len(documents))
 

@@ -4,7 +4,6 @@ import json
 from collections import Counter, defaultdict
 from typing import Any
 
-from django.db import transaction
 from django.db.models import F, Q
 from django.utils import timezone
 
@@ -12,7 +11,7 @@ from agreement.models import Sum, Summand, Tally
 from agreement.tallies import FIRST_RATER, TOTALS, Circumstances
 from annotation import changes
 from annotation.models import Project
-from corpora.bulk import insert_rows, unhurried_commits
+from corpora.bulk import insert_rows, unhurried_transaction
 
 Counts = dict[str, Any]
 
@@ -49,12 +48,11 @@ class Adder:
 
 def update(project: Project) -> None:
     """Bring the sums up to the tallies."""
-    with unhurried_commits():
-        while _add_some(project) == DOCUMENTS_AT_ONCE:
-            pass
+    while _add_some(project) == DOCUMENTS_AT_ONCE:
+        pass
 
 
-@transaction.atomic
+@unhurried_transaction()
 def _add_some(project: Project) -> int:
     changes.take_turn(project.pk)
     sums = {each.genre: each for each in project.sums.defer("counts")}

@@ -2,12 +2,13 @@
 
 import json
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
+from functools import cache
 from io import BytesIO
 from itertools import chain
 from typing import Any
 
-from django.db import connection, models
+from django.db import connection, models, transaction
 
 Row = Sequence[Any]
 
@@ -44,9 +45,20 @@ def _stored(field: "models.Field[Any, Any]", value: Any) -> Any:
 def _insert_on_postgresql(target: str, rows: Iterable[Row], constants: Row) -> None:
     """COPY spares the server the parsing of a statement as long as the data."""
     ending = "".join(f"\t{_copy_cell(value)}" for value in constants) + "\n"
-    if lines := "".join("\t".join(map(_copy_cell, row)) + ending for row in rows):
+    cells = zip(*map(_copy_column, zip(*rows, strict=True)), strict=True)
+    if lines := "".join(["\t".join(row) + ending for row in cells]):
+        data = lines.encode()
         with connection.cursor() as cursor, connection.wrap_database_errors:
-            cursor.cursor.copy_expert(f"COPY {target} FROM STDIN", BytesIO(lines.encode()))
+            # In one piece, since each would wait for the interpreter behind any busy thread.
+            cursor.cursor.copy_expert(f"COPY {target} FROM STDIN", BytesIO(data), len(data))
+
+
+def _copy_column(values: Row) -> Iterable[str]:
+    """Most columns are ids, or repeat a few texts."""
+    kinds = set(map(type, values))
+    if kinds == {int}:
+        return map(str, values)
+    return map(cache(_copy_cell) if kinds == {str} else _copy_cell, values)
 
 
 def _copy_cell(value: Any) -> str:
@@ -70,19 +82,20 @@ def _insert_on_sqlite(target: str, rows: Sequence[Row], constants: Row) -> None:
 
 
 @contextmanager
-def unhurried_commits() -> Iterator[None]:
-    """Let SQLite commit without waiting for the disk, for rows that can be made again.
+def unhurried_transaction() -> Iterator[None]:
+    """One whose commit does not wait for the disk, for rows that can be made again.
 
-    A power cut can lose only the last of these commits, and the next ordinary one secures them.
+    A power cut can lose only the last of these, and the next ordinary commit secures them.
     """
-    if connection.vendor != "sqlite" or connection.in_atomic_block:
+    is_outermost = not connection.in_atomic_block
+    with ExitStack() as stack:
+        if is_outermost and connection.vendor == "sqlite":
+            connection.cursor().execute("PRAGMA synchronous=NORMAL")
+            stack.callback(lambda: connection.cursor().execute("PRAGMA synchronous=FULL"))
+        stack.enter_context(transaction.atomic())
+        if is_outermost and connection.vendor == "postgresql":
+            connection.cursor().execute("SET LOCAL synchronous_commit = off")
         yield
-        return
-    connection.cursor().execute("PRAGMA synchronous=NORMAL")
-    try:
-        yield
-    finally:
-        connection.cursor().execute("PRAGMA synchronous=FULL")
 
 
 @contextmanager

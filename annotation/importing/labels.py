@@ -109,24 +109,27 @@ class Labels:
         new = Member.objects.filter(pk__in=self.annotators.values(), state=Member.State.IMPORTING)
         new.update(state=Member.State.ACTIVE)
 
-    def store(self, documents: Sequence[Placed]) -> None:
-        batches = self._create_batches(documents)
-        judgments, gold = [], []
+    def store_judgments_of(self, documents: Sequence[Placed]) -> None:
+        batches, rows = self._create_batches(documents), []
         for document in documents:
-            ids = document.item_ids
             for passage, run in document.runs:
                 batch_of = batches[passage.pk]
                 for position in run:
-                    item, segment = ids[position], document.segments[position]
-                    for judgment in segment.judgments:
+                    item = document.item_ids[position]
+                    for judgment in document.segments[position].judgments:
                         member = self.annotators[judgment.annotator]
-                        stored = self.encoded(judgment.values, ids)
-                        row = (batch_of[member], item, member, stored.text, stored.oddity)
-                        judgments.append(row)
-                    if segment.gold is not None:
-                        gold.append((item, self.encoded(segment.gold, ids).text))
-        self.store_judgments(judgments)
-        self.store_gold(gold)
+                        stored = self.encoded(judgment.values, document.item_ids)
+                        rows.append((batch_of[member], item, member, stored.text, stored.oddity))
+        self.store_judgments(rows)
+
+    def store_gold_of(self, documents: Sequence[Placed]) -> None:
+        rows = [
+            (item, self.encoded(segment.gold, document.item_ids).text)
+            for document in documents
+            for item, segment in zip(document.item_ids, document.segments, strict=True)
+            if segment.gold is not None
+        ]
+        self.store_gold(rows)
 
     def store_judgments(self, rows: Sequence[tuple[int, int, int, str, str]]) -> None:
         self._oddities.update(row[-1] for row in rows)

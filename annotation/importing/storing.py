@@ -5,14 +5,12 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from operator import attrgetter
 
-from django.db import transaction
-
 from annotation import passages
 from annotation.importing.labels import Labels, Placed
 from annotation.importing.planning import Plan
 from annotation.models import Import, Item, Passage, ProjectDocument, Round
 from corpora import documents, segmenter
-from corpora.bulk import insert_rows, unhurried_commits
+from corpora.bulk import insert_rows, unhurried_transaction
 from corpora.formats import SourceDocument, SourceSegment
 from corpora.pacing import one_ahead, portions
 
@@ -45,11 +43,12 @@ class Arrival:
 
 
 def store_hidden(plan: Plan, progress: Progress | None, guard: Guard) -> None:
+    """Judgments are about as much work as all the rest, so the two go side by side."""
     done = 0
-    with unhurried_commits(), one_ahead(_stored_texts(plan, guard)) as stored:
+    with one_ahead(_stored_texts(plan, guard)) as stored:
         for placed in stored:
-            with transaction.atomic():
-                plan.labels.store(placed)
+            with unhurried_transaction():
+                plan.labels.store_judgments_of(placed)
                 guard()
             done += len(placed)
             if progress:
@@ -60,8 +59,9 @@ def _stored_texts(plan: Plan, guard: Guard) -> Iterator[list[Placed]]:
     arrivals = (_arrival(source, plan) for source in plan.new)
     size = attrgetter("size")
     for portion in portions(arrivals, size, count=DOCUMENTS_AT_ONCE, total=SEGMENTS_AT_ONCE):
-        with transaction.atomic():
+        with unhurried_transaction():
             placed = _store_texts(plan.upload, portion, plan.labels)
+            plan.labels.store_gold_of(placed)
             guard()
         yield placed
 

@@ -15,7 +15,7 @@ from annotation import changes, fingerprints, members, projects, schemes
 from annotation.models import Import, Item, Member, Passage, Project, Round, Ruling
 from clausewise.archive import cells
 from clausewise.archive.tables import FORMAT, MANIFEST, PROJECT, TABLES, VERSION, ArchivedTable
-from corpora.bulk import insert_rows, unhurried_commits, update_statistics
+from corpora.bulk import insert_rows, unhurried_transaction, update_statistics
 from corpora.formats import BadInput, archives, limits
 from corpora.models import Corpus, Document
 
@@ -170,7 +170,7 @@ class _Pending:
     def flush(self) -> None:
         if not self.rows:
             return
-        with unhurried_commits(), transaction.atomic():
+        with unhurried_transaction():
             insert_rows(self.table.model, self.fields, self.rows.values())
         # Nobody else writes to a hidden project, so its newest rows are these, in this order.
         new = list(

@@ -117,7 +117,7 @@ def test_a_late_recount_leaves_a_newer_one_alone(study):
     drop_bens_labels(study)
     run_pending()
     recounter = Recounter(study.project)
-    recounter.recount(*next(recounter.read([late])))
+    recounter.write(recounter.count(*next(recounter.read([late]))))
     assert Tally.objects.get(document=late).revision == late.revision + 1
 
 
