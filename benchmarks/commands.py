@@ -1,16 +1,15 @@
 """The time and memory of one whole command, start-up included."""
 
-import os
+import json
 import subprocess
 import sys
-import tempfile
-import time
 from collections.abc import Iterator, Sequence
+from pathlib import Path
 
 from benchmarks.results import Growth, Result
 from tests.servers import Installation
 
-RSS_UNIT_BYTES = 1 if sys.platform == "darwin" else 1024
+STOPWATCH = Path(__file__).with_name("stopwatch.py")
 
 
 def measure(
@@ -19,18 +18,13 @@ def measure(
     arguments: Sequence[object],
     target_seconds: float,
 ) -> Iterator[Result]:
-    command = installation.command(*arguments)
-    with tempfile.TemporaryFile("w+") as output:
-        began = time.perf_counter()
-        with subprocess.Popen(
-            command, env=installation.environment, stdout=output, stderr=output
-        ) as process:
-            _, status, usage = os.wait4(process.pid, 0)
-        seconds = time.perf_counter() - began
-        if status:
-            output.seek(0)
-            raise RuntimeError(f"{title} failed: {output.read()}")
-    megabytes = usage.ru_maxrss * RSS_UNIT_BYTES / 1e6
-    yield Result(f"{title}, wall time", seconds, "s", target_seconds, growth=Growth.LINEAR)
-    yield Result(f"{title}, CPU time", usage.ru_utime + usage.ru_stime, "s")
-    yield Result(f"{title}, peak memory", megabytes, "MB", growth=Growth.FLAT)
+    command = [sys.executable, "-I", str(STOPWATCH), *installation.command(*arguments)]
+    run = subprocess.run(
+        command, env=installation.environment, capture_output=True, text=True, check=False
+    )
+    if run.returncode:
+        raise RuntimeError(f"{title} failed: {run.stderr}")
+    used = json.loads(run.stdout)
+    yield Result(f"{title}, wall time", used["wall"], "s", target_seconds, growth=Growth.LINEAR)
+    yield Result(f"{title}, CPU time", used["cpu"], "s")
+    yield Result(f"{title}, peak memory", used["bytes"] / 1e6, "MB", growth=Growth.FLAT)
