@@ -2,17 +2,19 @@
 
 import pickle
 import zlib
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from itertools import islice
 from typing import Any
 
-from corpora.formats.sources import SourceDocument, SourceJudgment, SourceSegment
+from corpora.formats.sources import SourceDocument, SourceFile, SourceJudgment, SourceSegment
 
 Gold = dict[str, Any] | None
 
 # As objects, these take about 40 MB. Packing costs time, so an import of this size is spared it.
 LOOSE_SEGMENTS = 50_000
+# Python seldom gives back what objects have taken, so files this large are packed from the start.
+LOOSE_BYTES = 100_000_000
 
 
 class PackedSegments(Sequence[SourceSegment]):
@@ -44,16 +46,16 @@ class PackedSegments(Sequence[SourceSegment]):
 
 
 class Packer:
-    """Packs all documents, once they have more than `LOOSE_SEGMENTS` segments between them."""
+    """Packs all documents of these files, once it is plain that they are too many to stay loose."""
 
-    def __init__(self) -> None:
-        self._count = 0
+    def __init__(self, files: Iterable[SourceFile]) -> None:
+        self._room = LOOSE_SEGMENTS if sum(file.size for file in files) <= LOOSE_BYTES else 0
         self._loose: list[SourceDocument] = []
 
     def __call__(self, document: SourceDocument) -> SourceDocument:
-        self._count += len(document.segments or ())
+        self._room -= len(document.segments or ())
         self._loose.append(document)
-        while self._count > LOOSE_SEGMENTS and self._loose:
+        while self._room < 0 and self._loose:
             if (loose := self._loose.pop()).segments:
                 loose.segments = PackedSegments(loose.segments)
         return document

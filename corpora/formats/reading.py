@@ -91,7 +91,7 @@ def open_tables(files: Iterable[SourceFile], options: ReadOptions) -> Iterator[S
 
 def _read_documents(bundle: Bundle) -> tuple[list[SourceDocument], str | None]:
     documents = brat.read_documents(bundle)  # Together, since several files make one document.
-    scheme, pack = None, Packer()
+    scheme, pack = None, Packer(bundle.unclaimed)
     for file_format in FORMATS:
         files = bundle.claim(file_format.recognises)
         for file in files:

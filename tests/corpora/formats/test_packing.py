@@ -29,6 +29,12 @@ def test_changes_to_packed_segments_last_when_made_by_editing(packed):
     assert source.segments[0].gold == {"clause": ["generic"]}
 
 
+@pytest.mark.parametrize(("loose_bytes", "kind"), [(10, packing.PackedSegments), (10_000, list)])
+def test_large_files_are_packed_however_few_their_segments(loose_bytes, kind, monkeypatch):
+    monkeypatch.setattr(packing, "LOOSE_BYTES", loose_bytes)
+    assert isinstance(document({"a.csv": GENERICS}).segments, kind)
+
+
 @pytest.mark.parametrize("as_zip", [False, True])
 def test_reading_takes_far_less_memory_than_the_files_hold(as_zip, packed, tmp_path):
     markup = xml(*(segment(at, at + 1, " " * 2000) for at in range(50)))
