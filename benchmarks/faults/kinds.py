@@ -13,7 +13,7 @@ from benchmarks.faults.rig import POSTGRESQL, SQLITE, Rig, Stuck, wait_for
 
 Fault = Callable[[Rig, Random], None]
 
-TEXTS, CLAUSES_EACH = 12, 20
+TEXTS, CLAUSES_EACH = 200, 3  # enough texts for several transactions, so that one can be half done
 LONGEST_OUTAGE = 1.0  # seconds, beyond the first failure that an annotator sees
 TRIES = 10
 
