@@ -1,12 +1,12 @@
 """A page in the system's Chromium, signed in as a client is."""
 
-import shutil
 from collections.abc import Iterator
 from contextlib import contextmanager
 
 from playwright.sync_api import Page, sync_playwright
 
 from benchmarks.client import Client
+from tests import chromium
 
 CURRENT_CLAUSE = "#text [aria-current]"
 
@@ -22,9 +22,8 @@ AFTER_NEXT_FRAME = """() => {
 
 @contextmanager
 def opened(client: Client, path: str) -> Iterator[Page]:
-    program = shutil.which("chromium") or shutil.which("chromium-browser")
     with sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=program)
+        browser = chromium.launch(playwright)
         page = browser.new_page(viewport={"width": 1280, "height": 720})
         for cookie in client.cookies.values():
             page.context.add_cookies(

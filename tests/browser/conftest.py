@@ -1,41 +1,27 @@
-import shutil
-
 import pytest
 from django.conf import settings
 from playwright.sync_api import expect, sync_playwright
 
 from annotation import assignment
+from tests import chromium
 from tests.browser.labelling_page import LabellingPage
 from tests.browser.windows import PATIENCE_MS, Windows
 from tests.cast import document
 from tests.prerequisites import missing
 
-# The headless shell comes first, because it opens a window in a fraction of the time.
-PROGRAMS = ("chromium-headless-shell", "chromium", "chromium-browser", "google-chrome")
-NO_CALLS_HOME = [
-    "--disable-background-networking",
-    "--disable-component-update",
-    "--disable-domain-reliability",
-    "--disable-sync",
-    "--no-pings",
-    "--no-proxy-server",
-    "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE localhost, EXCLUDE 127.0.0.1",
-]
-
 
 @pytest.fixture(scope="session")
 def browser():
-    program = next(filter(None, map(shutil.which, PROGRAMS)), None)
-    if program is None:
+    if chromium.program() is None:
         missing("Chromium is not installed")
     expect.set_options(timeout=PATIENCE_MS)
     with pytest.MonkeyPatch.context() as patch:
         # Playwright keeps an event loop on this thread, which Django takes for async code.
         patch.setenv("DJANGO_ALLOW_ASYNC_UNSAFE", "1")
         with sync_playwright() as playwright:
-            chromium = playwright.chromium.launch(executable_path=program, args=NO_CALLS_HOME)
-            yield chromium
-            chromium.close()
+            launched = chromium.launch(playwright)
+            yield launched
+            launched.close()
 
 
 @pytest.fixture
