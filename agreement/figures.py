@@ -32,8 +32,11 @@ def figures_of(
 
 
 def pairs(study: Study, ratings: Ratings) -> Iterator[tuple[list[Annotator], Ratings]]:
-    for columns in study.paired_columns:
-        yield [study.annotators[column] for column in columns], ratings.select_raters(columns)
+    """Each with only the items that both labelled, which in a large team are few."""
+    labelled = ratings.codes.T != MISSING
+    for a, b in study.paired_columns:
+        shared = ratings.select_raters((a, b)).select_items(labelled[a] & labelled[b])
+        yield [study.annotators[a], study.annotators[b]], shared
 
 
 def fully_labelled(study: Study, ratings: Ratings) -> Ratings:
