@@ -5,7 +5,7 @@ never wait for those. A burst of changes shares one job of each kind.
 """
 
 from collections.abc import Callable
-from datetime import timedelta
+from datetime import datetime, timedelta
 from itertools import starmap
 from typing import Any
 
@@ -19,13 +19,13 @@ from annotation.changes import RECOUNT, documents_changed
 from annotation.models import Project
 from corpora.pacing import one_ahead
 from jobs.models import Job
-from jobs.queue import enqueue, handles
+from jobs.queue import enqueue, handles, postpone_next
 
 JOB = RECOUNT
 INTERVALS_JOB = "intervals"
-# While a team submits without a pause, intervals would otherwise take a whole core.
+# While a team submits without a pause, each job would otherwise take a whole core from their saves.
 REST_FACTOR = 3
-LONGEST_REST = timedelta(seconds=20)
+LONGEST_REST = {JOB: timedelta(seconds=0.4), INTERVALS_JOB: timedelta(seconds=20)}
 
 
 def recount(project: Project, progress: Callable[[int, int], None] | None = None) -> None:
@@ -63,9 +63,11 @@ def _queue_refresh(project_id: int, **kwargs: Any) -> None:
 
 @handles(JOB)
 def _publish_values(job: Job) -> None:
+    began = timezone.now()
     project = Project.objects.filter(pk=int(job.key)).first()
     if project and not refresh_values(project).is_complete:
         enqueue(INTERVALS_JOB, project.pk)
+        _rest(job, began)
 
 
 @handles(INTERVALS_JOB)
@@ -73,5 +75,8 @@ def _add_intervals(job: Job) -> None:
     from agreement import snapshots
 
     if project := Project.objects.filter(pk=int(job.key)).first():
-        took = timezone.now() - snapshots.take(project).computed_at
-        job.postpone_next(min(REST_FACTOR * took, LONGEST_REST))
+        _rest(job, snapshots.take(project).computed_at)
+
+
+def _rest(job: Job, began: datetime) -> None:
+    postpone_next(job, min(REST_FACTOR * (timezone.now() - began), LONGEST_REST[job.kind]))

@@ -1,5 +1,3 @@
-from datetime import timedelta
-
 from django.db import models
 from django.utils import timezone
 
@@ -58,8 +56,3 @@ class Job(models.Model):
         """Call it last in a transaction that a worker who has been replaced must not commit."""
         if not self.if_still_ours().update(attempts=self.attempts):
             raise TakenOver
-
-    def postpone_next(self, rest: timedelta) -> None:
-        """If this work was asked for again while it ran, let the machine do other things first."""
-        waiting = Job.objects.filter(kind=self.kind, key=self.key, state=Job.State.QUEUED)
-        waiting.update(not_before=timezone.now() + rest)

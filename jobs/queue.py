@@ -3,6 +3,7 @@
 import logging
 import time
 from collections.abc import Callable
+from datetime import timedelta
 
 from django.conf import settings
 from django.db import transaction
@@ -42,11 +43,18 @@ def enqueue(kind: str, key: object) -> None:
         transaction.on_commit(wake_celery)
 
 
+def postpone_next(job: Job, rest: timedelta) -> None:
+    """If this work was asked for again while it ran, let the machine do other things first."""
+    waiting = Job.objects.filter(kind=job.kind, key=job.key, state=Job.State.QUEUED)
+    if waiting.update(not_before=timezone.now() + rest) and settings.REDIS_URL:
+        wake_celery(in_seconds=rest.total_seconds())
+
+
 def latest(kind: str, key: object) -> Job | None:
     return Job.objects.filter(kind=kind, key=str(key)).order_by("pk").last()
 
 
-def wake_celery() -> None:
+def wake_celery(in_seconds: float = 0) -> None:
     """Never raises, since the work is saved and the next sweep will find it."""
     global _leave_redis_until
     from jobs.tasks import run_jobs
@@ -54,7 +62,7 @@ def wake_celery() -> None:
     if time.monotonic() < _leave_redis_until:
         return
     try:
-        run_jobs.apply_async(expires=60)
+        run_jobs.apply_async(countdown=in_seconds, expires=in_seconds + 60)
     except Exception as error:  # A Redis that is full or loading raises errors of its own.
         # One that hangs would otherwise cost every submit a timeout.
         _leave_redis_until = time.monotonic() + SWEEP_SECONDS

@@ -44,13 +44,24 @@ def test_a_run_can_postpone_the_one_that_waits_behind_it(ran):
     first = running.claim()
     enqueue("note", "a")
     enqueue("note", "b")
-    first.postpone_next(timedelta(hours=1))
+    queue.postpone_next(first, timedelta(hours=1))
     running.run(first)
     running.run_pending()
     assert ran == ["a", "b"]
     Job.objects.update(not_before=timezone.now())
     running.run_pending()
     assert ran == ["a", "b", "a"]
+
+
+def test_celery_is_woken_when_a_postponed_job_is_due(ran, monkeypatch, settings):
+    enqueue("note", "a")
+    first = running.claim()
+    enqueue("note", "a")
+    monkeypatch.setattr(tasks, "run_jobs", task := Mock())
+    monkeypatch.setattr(queue, "_leave_redis_until", 0)
+    settings.REDIS_URL = "set, but never used"
+    queue.postpone_next(first, timedelta(seconds=90))
+    task.apply_async.assert_called_once_with(countdown=90, expires=150)
 
 
 def test_the_job_of_a_dead_worker_is_taken_over(ran):
