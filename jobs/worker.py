@@ -1,6 +1,5 @@
 """The local worker, for a site with no Redis: it polls the job rows."""
 
-import ctypes
 import logging
 import sys
 import threading
@@ -8,6 +7,7 @@ import time
 
 from django.db import Error, close_old_connections, connection
 
+from jobs import memory
 from jobs.running import run_pending
 
 logger = logging.getLogger(__name__)
@@ -32,7 +32,7 @@ def _poll() -> None:
         try:
             if _may_have_work() and run_pending():
                 close_old_connections()
-                _give_back_memory()
+                memory.give_back()
         except Error as error:
             logger.warning("The database is out of reach; trying again: %s", error)
             connection.close()
@@ -45,9 +45,3 @@ def _may_have_work() -> bool:
     with connection.cursor() as cursor:
         cursor.execute("SELECT 1 FROM jobs_job WHERE state IN ('queued', 'running') LIMIT 1")
         return cursor.fetchone() is not None
-
-
-def _give_back_memory() -> None:
-    """Linux's usual C library keeps what a large job has freed, unless it is told not to."""
-    if sys.platform == "linux" and (trim := getattr(ctypes.CDLL(None), "malloc_trim", None)):
-        trim(0)
