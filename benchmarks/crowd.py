@@ -62,7 +62,8 @@ def main(seed: int, items: int, quiz_size: int, min_trust: float) -> None:
     """Exits with 1 unless every item ends with eight trusted judgments by different workers."""
     with tempfile.TemporaryDirectory() as home, postgresql() as port:
         database = f"postgres://postgres@127.0.0.1:{port}/postgres"
-        installation = Installation(Path(home), {"DATABASE_URL": database})
+        settings = {"DATABASE_URL": database, "CLAUSEWISE_LOG_LEVEL": "ERROR"}
+        installation = Installation(Path(home), settings)
         with installation.serving() as (url, _):
             study = call(installation, SCENE, "set_up", seed, items, quiz_size, min_trust)
             crowd = [Simulated(seed, number) for number in range(WORKERS)]
