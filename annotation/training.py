@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from django.db import transaction
+from django.db.models import Count
 from django.utils import timezone
 
 from accounts.errors import Refused
@@ -59,6 +60,16 @@ def score(member: Member) -> Score:
     given = member.judgments.submitted().filter(item__in=key).values_list("item", "values")
     marks = [is_right(project.scheme, values, key[item]) for item, values in given]
     return Score(sum(marks), len(marks), len(key), project.round(Round.Kind.TRAINING).pass_mark)
+
+
+def failed(project: Project) -> set[int]:
+    """The ids of members who have answered all of it, and are kept out by their score."""
+    if not project.round(Round.Kind.TRAINING).is_on:
+        return set()
+    asked = items(project).filter(gold__isnull=False)
+    given = Judgment.objects.submitted().filter(item__in=asked, member__passed_training_at=None)
+    finished = given.values("member").annotate(answered=Count("pk")).filter(answered=asked.count())
+    return set(finished.values_list("member", flat=True))
 
 
 def is_right(scheme: Scheme, given: Values, answer: Values) -> bool:

@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Collection, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from decimal import Decimal
 
 from django.db.models import Avg, Count, Q, Sum
@@ -28,12 +28,15 @@ class Record:
     set_aside: int = 0
     too_fast: int = 0
     seconds: float | None = None
+    failed_training: bool = False
 
     @property
     def status(self) -> str:
         state = self.worker.member.state
         if state != Member.State.ACTIVE:
             return state
+        if self.failed_training:
+            return "failed training"
         return "finished" if self.worker.finished_at else "working"
 
     @property
@@ -60,7 +63,7 @@ class Marks:
 
 
 def records(crowd: Crowd) -> list[Record]:
-    """Every worker in the order of arrival, in two queries."""
+    """Every worker in the order of arrival, in a fixed number of queries."""
     handed_in = Judgment.objects.filter(
         member__worker__crowd=crowd,
         batch__submitted_at__isnull=False,
@@ -75,7 +78,11 @@ def records(crowd: Crowd) -> list[Record]:
     )
     totals = {row[0]: row[1:] for row in rows}
     workers = crowd.workers.select_related("member").order_by("pk")
-    return [Record(worker, *totals.get(worker.member_id, ())) for worker in workers]
+    failed = training.failed(crowd.project)
+    return [
+        replace(Record(w, *totals.get(w.member_id, ())), failed_training=w.member_id in failed)
+        for w in workers
+    ]
 
 
 def ordered(records: Sequence[Record], column: str) -> list[Record]:

@@ -9,7 +9,7 @@ from django.test import Client
 
 from accounts.models import User
 from annotation import batches, guidelines, importing, projects, rulings, training
-from annotation.crowd import questions, trust
+from annotation.crowd import questions, roster, trust
 from annotation.models import Crowd, Worker
 from corpora.formats import Reading
 from tests.cast import EVENT, STATE, Team, document, new_key, open_crowd
@@ -254,6 +254,9 @@ def test_training_comes_first_and_gives_feedback(team, crowd):
     assert "You have passed the training" in page
     assert "The quiz starts here" in page
     assert "Your part in this study has ended" in joined(crowd, "w2").answer(EVENT)
+    joined(crowd, "w3").work()
+    statuses = [record.status for record in roster.records(crowd)]
+    assert statuses == ["working", "failed training", "working"]
 
 
 def test_a_change_to_the_guideline_is_announced_once(team, crowd):
