@@ -99,7 +99,9 @@ def test_workers_at_once_leave_every_item_with_eight_trusted_judgments():
             over.set()
         counting.result()
     run_pending()
-    for latecomer in (31, 33, 34, 35, 37, 38, 39, 41):  # for what opened after the rest left
+    # For what opened after the rest left. Eight for each stage: a late stop frees a place in the
+    # first, and whoever fills it is gone before the second opens.
+    for latecomer in range(31, 63, 2):
         take_part(latecomer)
         run_pending()
 
