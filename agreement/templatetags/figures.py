@@ -13,9 +13,8 @@ from annotation.schemes.measures import is_pairwise
 
 register = template.Library()
 register.filter(is_pairwise)
-
-
 register.filter(wording.coefficient)
+register.filter(wording.interval)
 
 
 @register.filter

@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Collection, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from decimal import Decimal
 
 from django.db.models import Avg, Count, Q, Sum
@@ -23,12 +23,12 @@ class Record:
     """`handed_in` is what is paid for: counted and set-aside judgments, and gold questions."""
 
     worker: Worker
+    failed_training: bool
     handed_in: int = 0
     counted: int = 0
     set_aside: int = 0
     too_fast: int = 0
     seconds: float | None = None
-    failed_training: bool = False
 
     @property
     def status(self) -> str:
@@ -79,10 +79,7 @@ def records(crowd: Crowd) -> list[Record]:
     totals = {row[0]: row[1:] for row in rows}
     workers = crowd.workers.select_related("member").order_by("pk")
     failed = training.failed(crowd.project)
-    return [
-        replace(Record(w, *totals.get(w.member_id, ())), failed_training=w.member_id in failed)
-        for w in workers
-    ]
+    return [Record(w, w.member_id in failed, *totals.get(w.member_id, ())) for w in workers]
 
 
 def ordered(records: Sequence[Record], column: str) -> list[Record]:
