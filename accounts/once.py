@@ -39,6 +39,41 @@ class Claim(NamedTuple):
     key: str
     cipher: Fernet
 
+    @classmethod
+    def of(cls, identity: str) -> "Claim":
+        digest = salted_hmac(__name__, identity, algorithm="sha512").digest()
+        return cls(digest[:32].hex(), Fernet(urlsafe_b64encode(digest[32:])))
+
+    def earlier_answer(self, hold_for: timedelta) -> bytes | None:
+        """None for the first request, which must `keep` or `release`. Later ones wait for it."""
+        deadline = time.monotonic() + PATIENCE_SECONDS
+        while time.monotonic() < deadline:
+            sent = SentForm.objects.filter(key=self.key, expires_at__gt=timezone.now()).first()
+            if sent is None and self._be_first(hold_for):
+                return None
+            if sent and sent.answer:
+                return self.cipher.decrypt(sent.answer)
+            time.sleep(PAUSE_SECONDS)
+        raise TimeoutError
+
+    def keep(self, answer: bytes, kept_for: timedelta) -> None:
+        SentForm.objects.filter(key=self.key).update(
+            answer=self.cipher.encrypt(answer).decode(), expires_at=timezone.now() + kept_for
+        )
+
+    def release(self) -> None:
+        SentForm.objects.filter(key=self.key).delete()
+
+    def _be_first(self, hold_for: timedelta) -> bool:
+        now = timezone.now()
+        try:
+            with transaction.atomic():
+                SentForm.objects.filter(expires_at__lte=now).delete()
+                SentForm.objects.create(key=self.key, expires_at=now + hold_for)
+        except IntegrityError:
+            return False
+        return True
+
 
 def writes_nothing(view: View) -> View:
     """Mark a view, such as a preview, that may as well run twice."""
@@ -68,17 +103,15 @@ class OncePerForm:
         is_exempt = hasattr(view, "writes_nothing") or hasattr(view, "csrf_exempt")
         if request.method != "POST" or is_exempt or not (claim := _claim_of(request)):
             return None
-        deadline = time.monotonic() + PATIENCE_SECONDS
-        while time.monotonic() < deadline:
-            sent = SentForm.objects.filter(key=claim.key, expires_at__gt=timezone.now()).first()
-            if sent is None and _be_first(claim):
-                vars(request)["form_claim"] = claim
-                return None
-            if sent and sent.answer:
-                return _unpacked(claim.cipher.decrypt(sent.answer))
-            time.sleep(PAUSE_SECONDS)
-        with languages.reading(request):
-            return render(request, "accounts/sent_already.html", status=409)
+        try:
+            answer = claim.earlier_answer(KEEP_DONE)
+        except TimeoutError:
+            with languages.reading(request):
+                return render(request, "accounts/sent_already.html", status=409)
+        if answer is not None:
+            return _unpacked(answer)
+        vars(request)["form_claim"] = claim
+        return None
 
 
 def _claim_of(request: HttpRequest) -> Claim | None:
@@ -94,31 +127,15 @@ def _claim_of(request: HttpRequest) -> Claim | None:
             [(file.name, file.size) for _, files in request.FILES.lists() for file in files],
         ]
     )
-    digest = salted_hmac(__name__, identity, algorithm="sha512").digest()
-    return Claim(digest[:32].hex(), Fernet(urlsafe_b64encode(digest[32:])))
-
-
-def _be_first(claim: Claim) -> bool:
-    now = timezone.now()
-    try:
-        with transaction.atomic():
-            SentForm.objects.filter(expires_at__lte=now).delete()
-            SentForm.objects.create(key=claim.key, expires_at=now + KEEP_DONE)
-    except IntegrityError:
-        return False
-    return True
+    return Claim.of(identity)
 
 
 def _keep(claim: Claim, response: HttpResponseBase) -> None:
-    sent = SentForm.objects.filter(key=claim.key)
     if not isinstance(response, HttpResponse) or response.status_code >= 400:
-        sent.delete()
+        claim.release()
         return
     kept_for = KEEP_DONE if "Location" in response.headers else KEEP_OBJECTION
-    if hasattr(response, "shows_secret"):
-        kept_for = KEEP_SECRET
-    answer = claim.cipher.encrypt(_packed(response)).decode()
-    sent.update(answer=answer, expires_at=timezone.now() + kept_for)
+    claim.keep(_packed(response), KEEP_SECRET if hasattr(response, "shows_secret") else kept_for)
 
 
 def _packed(response: HttpResponse) -> bytes:

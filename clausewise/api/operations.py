@@ -6,6 +6,7 @@ parses for it, writes its reply and describes it in the OpenAPI schema.
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from functools import partial
 from typing import Any, cast
 
 from django.http import Http404, HttpResponseBase
@@ -17,6 +18,7 @@ from rest_framework.serializers import Serializer
 from accounts.models import User
 from annotation.models import Member, Project, Role
 from annotation.projects import lifecycle, members
+from clausewise.api import retries
 from clausewise.api.paging import PageQuery, Pages
 from clausewise.api.parsing import Shape
 
@@ -68,15 +70,15 @@ class Operation:
         else:
             member = self._admit(user, project)
             call = Call(request, user, self._parse(request), member)
-        result = self.function(call, **ids)
+        act = partial(self.function, call, **ids)
         if self.reply is None:
-            return cast(HttpResponseBase, result)
-        context = {"call": call}
+            return cast(HttpResponseBase, act())
+        show = partial(self.reply, context={"call": call})
         if self.is_list:
             pages = Pages()
-            page = pages.paginate_queryset(result, request)
-            return pages.get_paginated_response(self.reply(page, many=True, context=context).data)
-        return Response(self.reply(result, context=context).data, self.status)
+            page = pages.paginate_queryset(act(), request)
+            return pages.get_paginated_response(show(page, many=True).data)
+        return Response(retries.once(request, act, lambda done: show(done).data), self.status)
 
     def _admit(self, user: User, slug: str) -> Member:
         member = members.find(user, slug)

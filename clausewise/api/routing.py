@@ -13,6 +13,7 @@ from rest_framework.parsers import MultiPartParser
 from rest_framework.request import Request
 from rest_framework.views import APIView
 
+from clausewise.api import retries
 from clausewise.api.errors import ErrorShape
 from clausewise.api.operations import Operation
 from clausewise.api.paging import Pages
@@ -29,7 +30,7 @@ class AnyAccept(DefaultContentNegotiation):
 def route(pattern: str, **operations: Operation) -> URLPattern:
     """A path below /api/v1/, with an operation for each HTTP method."""
     takes_files = any(each.takes_files for each in operations.values())
-    attributes = {method: _handler(each) for method, each in operations.items()} | {
+    attributes = {method: _handler(method, each) for method, each in operations.items()} | {
         "operations": operations,
         "http_method_names": [*operations],
         "parser_classes": [MultiPartParser if takes_files else StrictJSONParser],
@@ -40,7 +41,7 @@ def route(pattern: str, **operations: Operation) -> URLPattern:
     return path(f"api/v1/{pattern}", view.as_view())
 
 
-def _handler(operation: Operation) -> Callable[..., HttpResponseBase]:
+def _handler(method: str, operation: Operation) -> Callable[..., HttpResponseBase]:
     def handle(view: APIView, request: Request, /, **arguments: Any) -> HttpResponseBase:
         return operation.respond(request, **arguments)
 
@@ -53,7 +54,10 @@ def _handler(operation: Operation) -> Callable[..., HttpResponseBase]:
         summary=summary.rstrip("."),
         description=f"{details}\n\nRoles: {', '.join(roles) or 'any account'}.".strip(),
         extensions={"x-roles": roles},
-        parameters=[operation.query] if operation.query().fields else [],
+        parameters=[
+            *([operation.query] if operation.query().fields else []),
+            *([] if method == "get" else [retries.PARAMETER]),
+        ],
         request=operation.body,
         responses=_replies(operation),
     )(handle)
