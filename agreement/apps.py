@@ -8,6 +8,7 @@ class AgreementConfig(AppConfig):
 
     def ready(self) -> None:
         import_module("agreement.adjudication.unsettled")  # listens for exports
+        import_module("agreement.reports.dataset_card")  # describes exported datasets
         import_module("agreement.snapshots.refreshing")  # listens for changes, and handles jobs
         import_module("agreement.adjudication.claims")
         import_module("annotation.example")  # handles the job that fills its Models page

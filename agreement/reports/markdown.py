@@ -13,8 +13,8 @@ def render(document: Document) -> str:
     blocks += ["## Methods", escape(document.methods)]
     if document.tables or document.charts:
         blocks.append("## Results")
-    blocks += [_table(f"Table {n}", each) for n, each in enumerate(document.tables, 1)]
-    blocks += [_table(f"Figure {n}", each.table) for n, each in enumerate(document.charts, 1)]
+    blocks += [table(f"Table {n}", each) for n, each in enumerate(document.tables, 1)]
+    blocks += [table(f"Figure {n}", each.table) for n, each in enumerate(document.charts, 1)]
     if document.references:
         blocks += ["## References", "\n".join(f"- {escape(each)}" for each in document.references)]
     return "\n\n".join(blocks) + "\n"
@@ -24,9 +24,9 @@ def escape(text: str) -> str:
     return SPECIAL.sub(r"\\\g<0>", " ".join(text.split()))
 
 
-def _table(number: str, table: Table) -> str:
-    rows = [[escape(cell) for cell in row] for row in [table.head, *table.rows]]
-    rows += [[f"**{escape(cell)}**" for cell in row] for row in table.foot]
+def table(number: str, shown: Table) -> str:
+    rows = [[escape(cell) for cell in row] for row in [shown.head, *shown.rows]]
+    rows += [[f"**{escape(cell)}**" for cell in row] for row in shown.foot]
     widths = [max(3, *map(len, column)) for column in zip(*rows, strict=True)]
     rule = ["-" * widths[0], *("-" * (width - 1) + ":" for width in widths[1:])]
 
@@ -35,4 +35,4 @@ def _table(number: str, table: Table) -> str:
         return f"| {' | '.join(padded)} |"
 
     lines = map(line, [rows[0], rule, *rows[1:]])
-    return "\n".join([f"**{number}.** {escape(table.caption)}", "", *lines])
+    return "\n".join([f"**{number}.** {escape(shown.caption)}", "", *lines])

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from itertools import zip_longest
 from typing import Any, NamedTuple
 
-from annotation.exporting.source import PLACE, Export, Row, by_item, places
+from annotation.exporting.source import PLACE, PLACE_SHAPES, Export, Row, by_item, places
 from annotation.judgments.stored_values import StoredValues
 from annotation.models import Gold, Item, Project, ProjectDocument, Round
 from annotation.schemes import Field, Scheme, Values
@@ -38,7 +38,11 @@ def table(export: Export) -> Table:
     picks = [name + ending for name in rows.pick_names for ending in OF_A_PICK]
     columns = [*PLACE, *ABOUT, *picks, "votes", "is_gold", *(each.name for each in rows.verdicts)]
     columns += [each.name + ending for each in rows.verdicts for ending in OF_ITS_GOLD]
-    return Table(columns, _padded(export, rows, len(columns)))
+    shapes = PLACE_SHAPES | {"votes": int, "is_gold": bool}
+    for name in rows.pick_names:
+        shapes |= {f"{name}_begin": int, f"{name}_end": int, f"{name}_confidence": float}
+    shapes |= {each.name: [str] for each in rows.verdicts}
+    return Table(columns, _padded(export, rows, len(columns)), shapes)
 
 
 def _padded(export: Export, rows: "_Rows", width: int) -> Iterator[Row]:

@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from annotation.exporting.source import Documents, Export, Row, by_item
 from annotation.models import Gold
 from annotation.schemes import Field
-from corpora.formats.writers import Records
+from corpora.formats.writers import Records, Shape
 
 COLUMN = "by_annotator"
 
@@ -22,6 +22,7 @@ class Authors:
         listed = self._asked if ruled.exclude(ruling__readings=[]).exists() else self._opinions
         self._keys = ("annotator", *(field.name for field in listed))
         self.columns = [COLUMN] if listed else []
+        self.shape: Shape = [{"annotator": str} | {f.name: f.plain_shape() for f in listed}]
 
     def read(self, documents: Documents) -> dict[int, list[Row]]:
         voting = self._export.judgments.voting()

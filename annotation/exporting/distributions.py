@@ -6,7 +6,7 @@ from functools import lru_cache
 from itertools import chain
 from typing import Any
 
-from annotation.exporting.source import Export, Row, by_item, place_columns, places
+from annotation.exporting.source import PLACE_SHAPES, Export, Row, by_item, place_columns, places
 from annotation.judgments.stored_values import StoredValues
 from annotation.schemes import Scheme, Values
 from corpora.formats.writers import Table
@@ -16,7 +16,8 @@ SPREAD = ["field", "label", "votes", "voters", "share"]
 
 def table(export: Export) -> Table:
     """One row for each item, field and label that was given."""
-    return Table([*place_columns(export.project), *SPREAD], _rows(export))
+    shapes = PLACE_SHAPES | {"votes": int, "voters": int, "share": float}
+    return Table([*place_columns(export.project), *SPREAD], _rows(export), shapes)
 
 
 def _rows(export: Export) -> Iterator[Row]:

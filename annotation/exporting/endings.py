@@ -11,6 +11,8 @@ from corpora.formats.writers import WRITERS, TableWriter
 ZIP = ".zip"
 # These formats' documents can follow each other in one file.
 JOINED = {"conll2012": (".conll", ".conll2012", ".txt"), "conllu": (".conllu", ".conll", ".txt")}
+PARQUET = ".parquet"
+PIECE_BYTES = 1_000_000
 PLAIN = ("csv", "jsonl")
 # Other endings, such as a temporary file's, promise nothing.
 TELLING = """
@@ -26,6 +28,7 @@ def check(name: str, format: str) -> None:
     fitting = {own, *JOINED.get(format, ())}
     fitting |= {".txt"} if format in PLAIN else set()
     fitting |= {".ndjson"} if format == "jsonl" else set()
+    fitting |= {PARQUET} if format == "parquet" else set()
     if ending in fitting or ending[1:] not in TELLING:
         return
     kind = f"a {own} file" if isinstance(writer, TableWriter) else "several files in a zip"
@@ -38,7 +41,10 @@ def check(name: str, format: str) -> None:
 def as_named(
     name: str, format: str, pieces: Iterable[bytes], note: Callable[[str], None]
 ) -> Iterator[bytes]:
-    """The pieces of an export, out of their zip if the name asks for a CoNLL file."""
+    """The pieces of an export, out of their zip if the name asks for a CoNLL or Parquet file."""
+    if (format, _ending(name)) == ("parquet", PARQUET):
+        yield from _first_table(pieces, note)
+        return
     if _ending(name) not in JOINED.get(format, ()):
         yield from pieces
         return
@@ -57,6 +63,17 @@ def as_named(
             if left_out := len(whose) - len(wanted):
                 note(f"Documents without chains by {people[0]}, which are left out: {left_out:,}.")
             yield from map(files.read, wanted)
+
+
+def _first_table(pieces: Iterable[bytes], note: Callable[[str], None]) -> Iterator[bytes]:
+    with tempfile.TemporaryFile() as packed:
+        packed.writelines(pieces)
+        with zipfile.ZipFile(packed) as files:
+            first, *others = (path for path in files.namelist() if path.endswith(PARQUET))
+            more = " and the model-labelled rows" * bool(others)
+            note(f"This is one table. End the name in .zip to get the dataset card{more} too.")
+            with files.open(first) as table:
+                yield from iter(lambda: table.read(PIECE_BYTES), b"")
 
 
 def _ending(name: str) -> str:

@@ -19,8 +19,10 @@ from annotation.schemes import Field, Values
 from annotation.work import blind
 from common.pacing import portions
 from corpora.formats.labels import GOLD
+from corpora.formats.writers import Shape
 
 PLACE = ["document", "genre", "item", "number", "begin", "end", "text", "parts"]
+PLACE_SHAPES: dict[str, Shape] = dict.fromkeys(["item", "number", "begin", "end"], int)
 DOCUMENTS_AT_ONCE = 10
 ITEMS_AT_ONCE = 3000
 

@@ -40,5 +40,5 @@ def omissions(export: Export) -> Iterator[str]:
     if sample.is_drawn(project) or (project.has_lots and sample.share(project) < LOTS):
         yield (
             "The format cannot say where annotators saw a suggestion, so agreement computed from "
-            "it will be too high. A table in CSV, Excel or JSON Lines can."
+            "it will be too high. A table in CSV, Excel, JSON Lines or Parquet can."
         )

@@ -6,9 +6,10 @@ from functools import lru_cache
 from django.db.models import Case, Q, Value, When
 
 from annotation.exporting import suggestions
+from annotation.exporting.authors import COLUMN as BY_ANNOTATOR
 from annotation.exporting.authors import Authors
 from annotation.exporting.cells import cell
-from annotation.exporting.source import Export, Row, by_item, place_columns, places
+from annotation.exporting.source import PLACE_SHAPES, Export, Row, by_item, place_columns, places
 from annotation.judgments.stored_values import StoredValues
 from annotation.models import Batch, Crowd, Judgment, Member
 from annotation.schemes import Values
@@ -17,11 +18,17 @@ from annotation.suggestions import sample
 from common.pacing import one_ahead
 from corpora.formats.labels import GOLD
 from corpora.formats.tables.headings import IN_AGREEMENT
-from corpora.formats.writers import Table
+from corpora.formats.writers import Shape, Table
 
 WHO = ["annotator", "annotator_kind", "round", "submitted"]
 EXTRAS = ["flagged", "comment", "seconds", "guideline_version"]
 ORIGIN = ["source", "adjudicator", "reason", "ambiguous", "confidence"]
+SHAPES: dict[str, Shape] = {
+    **PLACE_SHAPES,
+    **dict.fromkeys(["submitted", "flagged", "set_aside", "ambiguous", IN_AGREEMENT], bool),
+    **dict.fromkeys(["seconds", "confidence"], float),
+    "guideline_version": int,
+}
 
 
 def judgments(export: Export) -> Table:
@@ -32,13 +39,14 @@ def judgments(export: Export) -> Table:
     is_rated = Judgment.objects.filter(member__in=models, confidence__isnull=False).exists()
     columns += ["set_aside"] * has_crowd + ["confidence"] * is_rated
     columns += suggestions.COLUMNS * export.project.has_lots
-    return Table(columns, _judgment_rows(export, has_crowd, is_rated))
+    return Table(columns, _judgment_rows(export, has_crowd, is_rated), SHAPES | _shapes(export))
 
 
 def gold(export: Export) -> Table:
     columns = [*place_columns(export.project), *export.project.scheme.columns, *ORIGIN]
     authors = Authors(export)
-    return Table(columns + authors.columns, _gold_rows(export, authors))
+    shapes = SHAPES | {BY_ANNOTATOR: authors.shape} | _shapes(export)
+    return Table(columns + authors.columns, _gold_rows(export, authors), shapes)
 
 
 def wide(export: Export, *, gold_only: bool) -> Table:
@@ -47,13 +55,18 @@ def wide(export: Export, *, gold_only: bool) -> Table:
     members = [] if gold_only else counted.values_list("member", flat=True).distinct()
     names = export.names_beside_gold
     people = sorted(members, key=names.__getitem__)
-    columns = [
-        f"{name}:{field}"
+    shapes = {
+        f"{name}:{field}": shape
         for name in (*(names[member] for member in people), GOLD)
-        for field in export.project.scheme.columns
-    ]
+        for field, shape in _shapes(export).items()
+    }
+    columns = [*place_columns(export.project), *shapes]
     columns += [IN_AGREEMENT] * (export.project.has_lots and bool(people))
-    return Table([*place_columns(export.project), *columns], _wide_rows(export, people))
+    return Table(columns, _wide_rows(export, people), SHAPES | shapes)
+
+
+def _shapes(export: Export) -> dict[str, Shape]:
+    return {name: field.plain_shape() for name, field in export.columns.items()}
 
 
 def _judgment_rows(export: Export, has_crowd: bool, is_rated: bool) -> Iterator[Row]:

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from annotation.exporting import (
     antecedents,
+    dataset,
     distributions,
     documents,
     omissions,
@@ -16,7 +17,7 @@ from annotation.items import segmenters
 from annotation.models import Project, Round
 from annotation.schemes import Scheme
 from common.errors import Refused
-from corpora.formats.writers import WRITERS, CorpusWriter, Table, Unwritable, Writer
+from corpora.formats.writers import WRITERS, CorpusWriter, DatasetWriter, Table, Unwritable, Writer
 
 FORMATS = WRITERS
 CONTENTS: dict[str, Callable[[Export], Table]] = {
@@ -42,10 +43,10 @@ class Options:
 
     def file_name(self, project: Project, *, anonymous: bool) -> str:
         words = [project.slug, self.content]
-        if isinstance(self.writer, CorpusWriter):
-            words.append(self.format)
-        elif self.layout == "wide":
+        if self.layout == "wide" and not isinstance(self.writer, CorpusWriter):
             words.append(self.layout)
+        if self.writer.extension == "zip":
+            words.append(self.format)
         if anonymous:
             words.append("anonymous")
         return f"{'-'.join(words)}.{self.writer.extension}"
@@ -62,7 +63,7 @@ class Options:
             raise Refused("This project’s scheme has no antecedents to export.")
         if self.content in ("distributions", "antecedents") and by_item:
             what = self.content.capitalize()
-            raise Refused(f"{what} come as a long table, in CSV, Excel or JSON Lines.")
+            raise Refused(f"{what} come as a long table, in CSV, Excel, JSON Lines or Parquet.")
 
 
 def obstacle(writer: Writer, scheme: Scheme) -> str | None:
@@ -92,12 +93,19 @@ def write(export: Export, options: Options) -> Iterator[bytes]:
     try:
         if isinstance(writer, CorpusWriter):
             yield from writer.write(documents.corpus(export, writer, gold_only=gold_only))
-        elif options.layout == "wide":
-            yield from writer.write(tables.wide(export, gold_only=gold_only))
+        elif isinstance(writer, DatasetWriter):
+            table = _table(export, options)
+            yield from writer.write(dataset.of(export, table, options.content, options.layout))
         else:
-            yield from writer.write(CONTENTS[options.content](export))
+            yield from writer.write(_table(export, options))
     except Unwritable as error:
         raise Refused(str(error)) from error
+
+
+def _table(export: Export, options: Options) -> Table:
+    if options.layout == "wide":
+        return tables.wide(export, gold_only=options.content == "gold")
+    return CONTENTS[options.content](export)
 
 
 def _omissions(export: Export, options: Options) -> Iterator[str]:

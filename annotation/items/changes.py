@@ -14,6 +14,9 @@ RECOUNT = "agreement"
 documents_changed = Signal()
 """Sent with `project_id`, inside the transaction that submitted a batch, ruled or imported."""
 
+card_wanted = Signal()
+"""Sent with the `contents` of an exported dataset. The answer is its card, in Markdown."""
+
 gold_exported = Signal()
 """Sent with `export`. A listener answers with what has to be said about that gold, or with None."""
 

@@ -239,6 +239,11 @@ class Field(ABC):
     def plain_type(self) -> type:
         return str if self.unset() is None else type(self.unset())
 
+    def plain_shape(self) -> Any:
+        """The type of its column in Parquet, as a `corpora.formats.writers.Shape`."""
+        kind = self.plain_type()
+        return [str] if kind is list else kind if kind in (int, float, bool) else str
+
     def records(self, value: Any) -> tuple[tuple[str, ...], str] | None:
         """For a value that is exported as JSON: its records' keys, if all alike, and the JSON."""
         return None

@@ -135,6 +135,9 @@ class ChainsField(Field):
     def cell(self, value: Any) -> str:
         return json.dumps(value, ensure_ascii=False) if value else ""
 
+    def plain_shape(self) -> Any:
+        return {part: [shape] for part, shape in SHAPES.items()}
+
     def records(self, value: Any) -> tuple[tuple[str, ...], str]:
         return (), json.dumps(self.clean(value), ensure_ascii=False, separators=(",", ":"))
 

@@ -75,6 +75,9 @@ class PickField(Field):
     def cell(self, value: Any) -> str:
         return json.dumps(value, ensure_ascii=False) if isinstance(value, dict) else value or ""
 
+    def plain_shape(self) -> Any:
+        return SHAPE
+
     def records(self, value: Any) -> tuple[tuple[str, ...], str] | None:
         return ((), self.cell(self.clean(value))) if isinstance(value, dict) else None
 

@@ -191,6 +191,10 @@ class RelationsField(Field):
     def cell(self, value: Any) -> str:
         return json.dumps(value, ensure_ascii=False) if value else ""
 
+    def plain_shape(self) -> Any:
+        attributes = {each.name: each.plain_shape() for each in self.attributes}
+        return [dict.fromkeys(ENDS, END) | attributes]
+
     def records(self, value: Any) -> tuple[tuple[str, ...], str]:
         return (*ENDS, *(each.name for each in self.attributes)), self.cell(value) or "[]"
 

@@ -105,6 +105,10 @@ class SpansField(Field):
     def cell(self, value: Any) -> str:
         return json.dumps(value, ensure_ascii=False) if value else ""
 
+    def plain_shape(self) -> Any:
+        attributes = {each.name: each.plain_shape() for each in self.attributes}
+        return [{"begin": int, "end": int, "text": str} | attributes]
+
     def records(self, value: Any) -> tuple[tuple[str, ...], str]:
         """An empty cell would not tell "nothing to mark" from "not labelled"."""
         return (*PLACE, *(each.name for each in self.attributes)), self.cell(value) or "[]"

@@ -10,6 +10,10 @@ from typing import Any
 from corpora.formats.sources import SourceDocument
 
 ROWS_PER_PIECE = 2000
+CHARACTERS_PER_PIECE = 2_000_000
+
+Shape = type | list["Shape"] | dict[str, "Shape"]
+"""What a column holds: `str`, `int`, `float` or `bool`, a list of one shape, or an object."""
 
 
 class Unwritable(Exception):
@@ -33,10 +37,29 @@ class Records:
 
 @dataclass(frozen=True)
 class Table:
-    """A cell is text, a number, a truth value, a sequence of labels, `Records`, or None."""
+    """A cell is text, a number, a truth value, a sequence of labels, `Records`, or None.
+
+    `shapes` has the columns that hold anything but text.
+    """
 
     columns: Sequence[str]
     rows: Iterable[Sequence[Any]]
+    shapes: Mapping[str, Shape] = field(default_factory=dict)
+
+
+@dataclass(frozen=True)
+class Dataset:
+    """A table whose rows are kept apart in `parts`, with the files `beside` it, by name.
+
+    Its card has `about` in the header. `card` gives the Markdown, from each part's number of rows.
+    """
+
+    table: Table
+    parts: Sequence[str]
+    part_of: Callable[[Sequence[Any]], str]
+    about: Mapping[str, Any]
+    card: Callable[[Mapping[str, int]], str]
+    beside: Mapping[str, str]
 
 
 @dataclass(frozen=True)
@@ -78,6 +101,14 @@ class TableWriter:
 
 
 @dataclass(frozen=True)
+class DatasetWriter:
+    title: str
+    write: Callable[[Dataset], Iterator[bytes]]
+    extension: str = "zip"
+    content_type: str = "application/zip"
+
+
+@dataclass(frozen=True)
 class CorpusWriter:
     """A format with fixed `labels`, by field, holds no others, and `needs` some of those fields.
 
@@ -98,12 +129,25 @@ class CorpusWriter:
     content_type: str = "application/zip"
 
 
-Writer = TableWriter | CorpusWriter
+Writer = TableWriter | DatasetWriter | CorpusWriter
 
 
 def pieces(rows: Iterable[Sequence[Any]]) -> Iterator[list[Sequence[Any]]]:
     remaining = iter(rows)
     while piece := list(islice(remaining, ROWS_PER_PIECE)):
+        yield piece
+
+
+def light_pieces(rows: Iterable[Sequence[Any]]) -> Iterator[list[Sequence[Any]]]:
+    """Pieces that are bounded in their text too, since one row can hold a whole document."""
+    piece, size = [], 0
+    for row in rows:
+        piece.append(row)
+        size += sum(len(cell) for cell in row if type(cell) is str)
+        if len(piece) >= ROWS_PER_PIECE or size >= CHARACTERS_PER_PIECE:
+            yield piece
+            piece, size = [], 0
+    if piece:
         yield piece
 
 

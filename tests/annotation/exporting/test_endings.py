@@ -22,6 +22,7 @@ def conll(name):
         ("CSV", ["csv"]),
         ("xlsx", ["xlsx"]),
         ("jsonl", ["jsonl"]),
+        ("parquet", ["parquet"]),
         ("txt", ["csv", "jsonl", "conll2012", "conllu"]),
         ("v4_gold_conll", ["conll2012", "conllu"]),
         ("conllu", ["conllu"]),

@@ -4,6 +4,7 @@ import json
 import zipfile
 from datetime import timedelta
 
+import pandas
 import pytest
 from django.utils import timezone
 
@@ -124,9 +125,15 @@ def unpacked(data):
     if not data.startswith(b"PK"):
         return data
     archive = zipfile.ZipFile(io.BytesIO(data))
-    # brat's settings list the scheme's labels, whether anyone gave them or not.
-    names = [name for name in archive.namelist() if name != "annotation.conf"]
-    return b"".join(name.encode() + archive.read(name) for name in names)
+    # These list the scheme's labels, whether anyone gave them or not.
+    names = sorted({*archive.namelist()} - {"annotation.conf", "README.md", "scheme.toml"})
+    return b"".join(name.encode() + readable(name, archive.read(name)) for name in names)
+
+
+def readable(name, data):
+    if name.endswith(".parquet"):
+        return pandas.read_parquet(io.BytesIO(data)).to_json().encode()
+    return data
 
 
 def test_anonymous_names_are_stable_and_hide_adjudicators_too(labelled, visit):
