@@ -5,7 +5,7 @@ LOADED = """
 import sys, django
 django.setup()
 import clausewise.cli, clausewise.urls
-print(*{"cassis", "pandas", "pdfminer", "scipy", "sklearn", "spacy"} & sys.modules.keys())
+print(*{"cassis", "pandas", "pdfminer", "pyarrow", "scipy", "sklearn", "spacy"} & sys.modules.keys())
 """
 
 
