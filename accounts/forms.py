@@ -71,8 +71,18 @@ class UserNameForm(forms.ModelForm):  # type: ignore[type-arg]
             raise forms.ValidationError(tr("That user name is taken."))
         return str(name)
 
+    def offer_address(self, address: str) -> None:
+        """They are asked, since the invitation may have been passed on from that address."""
+        self.address = address
+        label = tr("%(address)s is mine. Send reset links there.", address=address)
+        self.fields["is_own_address"] = forms.BooleanField(
+            label=label, required=False, initial=True
+        )
+
     def unsaved_user(self) -> User:
         user: User = self.instance
+        if self.cleaned_data.get("is_own_address"):
+            user.email = self.address
         user.set_password(self.cleaned_data.get("password"))
         return user
 
@@ -85,17 +95,17 @@ class NewPasswordForm(forms.Form):
     new_password = _new_password(gettext_lazy("New password"))
 
 
-class ChangePasswordForm(NewPasswordForm):
+class OwnerForm(forms.Form):
+    """What an open browser must not be enough for."""
+
     current_password = forms.CharField(
         label=gettext_lazy("Current password"),
         strip=False,
         widget=forms.PasswordInput(attrs={"autocomplete": "current-password"}),
     )
 
-    field_order = ["current_password", "new_password"]
-
-    def __init__(self, user: User, *args: Any) -> None:
-        super().__init__(*args)
+    def __init__(self, user: User, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
         self.user = user
         if not user.has_usable_password():
             del self.fields["current_password"]
@@ -104,6 +114,18 @@ class ChangePasswordForm(NewPasswordForm):
         with _throttled(browsers.signed_in_as(self.user)):
             if not self.user.check_password(self.cleaned_data["current_password"]):
                 raise forms.ValidationError(tr("That is not your current password."))
+
+
+class ChangePasswordForm(NewPasswordForm, OwnerForm):
+    field_order = ["current_password", "new_password"]
+
+
+class AddressForm(forms.Form):
+    address = forms.EmailField(label=gettext_lazy("E-mail address"), max_length=254)
+
+
+class NewAddressForm(AddressForm, OwnerForm):
+    field_order = ["address", "current_password"]
 
 
 class TokenForm(forms.Form):

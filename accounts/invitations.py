@@ -3,18 +3,23 @@
 import secrets
 from datetime import timedelta
 
+from django.conf import settings
 from django.db import IntegrityError, transaction
 from django.db.models import QuerySet
 from django.dispatch import Signal
 from django.urls import reverse
 from django.utils import timezone
 
+from accounts import mail
 from accounts.digests import digest
 from accounts.models import Invitation, User
 from common.errors import Refused
 from common.translation import stored, tr
+from jobs import queue
+from jobs.models import Job
 
 VALID_FOR = timedelta(days=14)
+JOB = "invitation"
 
 accepted = Signal()
 """Sent with `invitation` and `user`, inside the transaction.
@@ -44,6 +49,35 @@ def issue_for_first_administrator() -> str | None:
     return issue(stored("Create the administrator's account."), makes_administrator=True)[1]
 
 
+def send(invitation: Invitation, address: str) -> None:
+    """Have a job mail it. The job makes a link of its own, so that none is ever stored."""
+    if not settings.SENDS_MAIL:
+        raise Refused(mail.NO_SERVER)
+    invitation.email = address
+    invitation.save(update_fields=["email"])
+    queue.enqueue(JOB, invitation.pk)
+
+
+def has_failed(invitation: Invitation | None) -> bool:
+    """Whether it was to go by mail, and did not."""
+    job = queue.latest(JOB, invitation.pk) if invitation and invitation.email else None
+    return job is not None and job.state == Job.State.FAILED
+
+
+@queue.handles(JOB)
+def _mail(job: Job) -> None:
+    token, unsent = secrets.token_urlsafe(24), _open().filter(pk=int(job.key), mailed_at=None)
+    if unsent.update(token_hash=digest(token)) and (invitation := unsent.first()):
+        mail.send_link(
+            invitation.email,
+            "An invitation to Clausewise",
+            reverse("join", args=[token]),
+            before=invitation.purpose,
+            after=f"The link works once, for {VALID_FOR.days} days.",
+        )
+        unsent.update(mailed_at=timezone.now())
+
+
 def find(token: str) -> Invitation | None:
     return _open().filter(token_hash=digest(token)).first()
 
@@ -63,7 +97,7 @@ def accept(invitation: Invitation, user: User) -> str:
         raise Refused(
             tr("That user name has just been taken. If it was by you, sign in.")
         ) from error
-    if not _open().filter(pk=invitation.pk).update(accepted_by=user):
+    if not _open().filter(pk=invitation.pk).update(accepted_by=user, email=""):
         raise Refused(tr("This link has just been used."))
     answers = accepted.send(Invitation, invitation=invitation, user=user)
     return next((path for _, path in answers if path), reverse("home"))

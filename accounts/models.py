@@ -40,6 +40,9 @@ class Invitation(models.Model):
     purpose = models.CharField(max_length=300)
     makes_administrator = models.BooleanField(default=False)
     expires_at = models.DateTimeField()
+    # Where its link goes by mail, if it does, and when it went.
+    email = models.EmailField(blank=True)
+    mailed_at = models.DateTimeField(null=True)
     accepted_by = models.ForeignKey(User, models.CASCADE, null=True, related_name="+")
 
     @property
@@ -63,6 +66,7 @@ class ResetLink(models.Model):
     user = models.OneToOneField(User, models.CASCADE, related_name="+")
     token_hash = models.CharField(max_length=64, unique=True)
     expires_at = models.DateTimeField()
+    mailed_to = models.EmailField(blank=True)
 
 
 class Identity(models.Model):

@@ -30,6 +30,11 @@ def guess_at(target: str) -> Iterator[None]:
     Guesses.objects.filter(key=key, count__gt=0).update(count=F("count") - 1)
 
 
+def count(target: str) -> None:
+    """The same limit, for something that is to be rare even when it succeeds."""
+    _count(_key(target))
+
+
 def forgive(target: str) -> None:
     Guesses.objects.filter(key=_key(target)).delete()
 

@@ -17,6 +17,13 @@ def _text(name: str) -> str:
     return os.environ.get(name, "")
 
 
+def _number(name: str, default: int, least: int) -> int:
+    given = _text(name).strip() or str(default)
+    if not (given.isdecimal() and least <= int(given) <= 10_000):
+        raise environ.ImproperlyConfigured(f"{name} must be a whole number from {least} to 10000.")
+    return int(given)
+
+
 CLAUSEWISE_HOME = home.data_folder()
 CLAUSEWISE_URL: str = _text("CLAUSEWISE_URL").rstrip("/")
 ORIGIN, PATH_PREFIX = addresses.public_address(CLAUSEWISE_URL)
@@ -24,6 +31,10 @@ REDIS_URL: str = addresses.with_certificate_check(_text("REDIS_URL"))
 # Seconds until the job of a worker that has died goes to another.
 CLAUSEWISE_JOB_LEASE: float = env.float("CLAUSEWISE_JOB_LEASE", 30)
 LANGUAGE_MODELS = endpoints.configured(os.environ)
+WEBHOOK_ORIGINS = addresses.webhook_origins(_text("CLAUSEWISE_WEBHOOK_HOSTS"))
+BACKUP_FOLDER = CLAUSEWISE_HOME / Path(_text("CLAUSEWISE_BACKUP_FOLDER") or "backups").expanduser()
+BACKUP_HOURS = _number("CLAUSEWISE_BACKUP_HOURS", 24, least=0)
+BACKUPS_KEPT = _number("CLAUSEWISE_BACKUPS_KEPT", 7, least=1)
 SECRET_KEY = home.secret_key(CLAUSEWISE_HOME)
 
 # Addresses
@@ -164,12 +175,19 @@ OIDC_CLIENT_SECRET: str = _text("CLAUSEWISE_OIDC_CLIENT_SECRET")
 OIDC_NAME: str = _text("CLAUSEWISE_OIDC_NAME") or "your institution"
 if OIDC_ISSUER:
     _issuer = urlsplit(OIDC_ISSUER)
-    if _issuer.scheme != "https" and _issuer.hostname not in ("localhost", "127.0.0.1", "::1"):
+    if _issuer.scheme != "https" and _issuer.hostname not in addresses.THIS_MACHINE:
         raise environ.ImproperlyConfigured("CLAUSEWISE_OIDC_ISSUER must begin with https://")
     if not (OIDC_CLIENT_ID and OIDC_CLIENT_SECRET):
         raise environ.ImproperlyConfigured(
             "Set CLAUSEWISE_OIDC_CLIENT_ID and CLAUSEWISE_OIDC_CLIENT_SECRET beside the issuer."
         )
+
+SENDS_MAIL = bool(_text("EMAIL_URL"))
+if SENDS_MAIL:
+    if not CLAUSEWISE_URL:
+        raise environ.ImproperlyConfigured("Set CLAUSEWISE_URL beside EMAIL_URL, for the links.")
+    vars().update(addresses.mail_settings(_text("EMAIL_URL")))
+    DEFAULT_FROM_EMAIL = _text("CLAUSEWISE_EMAIL_FROM") or f"clausewise@{_public.hostname}"
 
 # API. Its libraries are not installed as apps, which would have every command import them.
 

@@ -11,6 +11,7 @@ from django.db import Error, IntegrityError, connection, transaction
 from django.db.models import Exists, OuterRef, Q
 from django.utils import timezone
 
+from common.errors import Refused
 from jobs.models import LEASE, Job, TakenOver
 from jobs.outages import is_outage
 from jobs.queue import HANDLERS
@@ -99,7 +100,7 @@ def held_here(job: Job) -> Iterator[None]:
 
 def _retry_or_give_up(job: Job, error: Exception) -> None:
     """An outage is waited out, and a race gets a few tries. A fault in the code would recur."""
-    cause = f"{type(error).__name__}: {error}"
+    cause = str(error) if isinstance(error, Refused) else f"{type(error).__name__}: {error}"
     if is_outage(error) or (isinstance(error, Error) and job.attempts < MAX_ATTEMPTS):
         delay = min(timedelta(seconds=job.attempts**2), LONGEST_RETRY_DELAY)
         _record(job, error=cause, leased_until=timezone.now() + delay)

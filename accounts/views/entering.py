@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from django.conf import settings
 from django.contrib import messages
 from django.contrib.auth import login
 from django.contrib.auth.decorators import login_not_required
@@ -11,7 +12,7 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 
 from accounts import browsers, identities, invitations, openid, passwords
-from accounts.forms import NewAccountForm, NewPasswordForm, SignInForm, UserNameForm
+from accounts.forms import AddressForm, NewAccountForm, NewPasswordForm, SignInForm, UserNameForm
 from accounts.http import posted
 from accounts.models import User
 from accounts.views.provider import vouched_for
@@ -24,7 +25,8 @@ class SignIn(LoginView):
     authentication_form = SignInForm
 
     def get_context_data(self, **kwargs: Any) -> dict[str, Any]:
-        return super().get_context_data(provider=openid.provider_name(), **kwargs)
+        ways = {"provider": openid.provider_name(), "sends_mail": settings.SENDS_MAIL}
+        return super().get_context_data(**ways, **kwargs)
 
     def form_valid(self, form: AuthenticationForm) -> HttpResponse:
         return browsers.remember(super().form_valid(form), form.get_user())
@@ -42,6 +44,8 @@ def join(request: HttpRequest, token: str) -> HttpResponse:
         if claims
         else NewAccountForm(None if known else posted(request))
     )
+    if invitation.email and not claims:
+        form.offer_address(invitation.email)
     if request.method == "POST" and (known or form.is_valid()):
         user = known or form.unsaved_user()
         try:
@@ -56,6 +60,17 @@ def join(request: HttpRequest, token: str) -> HttpResponse:
             return browsers.remember(redirect(destination), user)
     context = {"invitation": invitation, "form": form, "token": token, "claims": claims}
     return render(request, "accounts/join.html", context | {"provider": openid.provider_name()})
+
+
+@login_not_required
+def forgotten(request: HttpRequest) -> HttpResponse:
+    form = AddressForm(posted(request))
+    if settings.SENDS_MAIL and form.is_valid():
+        passwords.ask_for_reset_link(form.cleaned_data["address"])
+        messages.success(request, tr("If an account has this address, a link is on its way."))
+        return redirect("sign-in")
+    context = {"form": form, "sends_mail": settings.SENDS_MAIL}
+    return render(request, "accounts/forgotten.html", context)
 
 
 @login_not_required

@@ -1,13 +1,14 @@
-"""A user's own account: the password, the link to the OpenID provider, and API tokens."""
+"""A user's own account: the password, the address, the OpenID link, and API tokens."""
 
+from django.conf import settings
 from django.contrib import messages
 from django.contrib.auth import update_session_auth_hash
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_POST
 
-from accounts import browsers, identities, once, openid, passwords, tokens
-from accounts.forms import ChangePasswordForm, TokenForm
+from accounts import addresses, browsers, identities, once, openid, passwords, tokens
+from accounts.forms import ChangePasswordForm, NewAddressForm, TokenForm
 from accounts.http import SignedInRequest, posted
 from common.errors import Refused
 from common.translation import tr
@@ -25,9 +26,38 @@ def account(request: SignedInRequest) -> HttpResponse:
     context = {
         "form": form,
         "provider": openid.provider_name(),
+        "sends_mail": settings.SENDS_MAIL,
         "token_count": request.user.tokens.count(),
     }
     return render(request, "accounts/account.html", context)
+
+
+def address(request: SignedInRequest) -> HttpResponse:
+    if "remove" in request.POST:
+        addresses.store(request.user, "")
+        return redirect("account")
+    form = NewAddressForm(request.user, posted(request))
+    if form.is_valid():
+        try:
+            addresses.propose(request.user, form.cleaned_data["address"])
+        except Refused as refusal:
+            form.add_error(None, str(refusal))
+        else:
+            messages.success(request, tr("Open the link that we have sent to that address."))
+            return redirect("account")
+    return render(request, "accounts/address.html", {"form": form, "proposed": ""})
+
+
+def confirm_address(request: SignedInRequest, token: str) -> HttpResponse:
+    try:
+        proposed = addresses.proposed(request.user, token)
+    except Refused as refusal:
+        messages.error(request, str(refusal))
+        return redirect("account")
+    if request.method == "POST":
+        addresses.store(request.user, proposed)
+        return redirect("account")
+    return render(request, "accounts/address.html", {"proposed": proposed})
 
 
 @require_POST

@@ -40,17 +40,19 @@ def start_page(member: Member) -> str:
 
 
 @transaction.atomic
-def invite(project: Project, name: str, roles: Collection[str]) -> tuple[Member, str]:
-    """Add a member, and return the path of the link by which they join."""
+def invite(
+    project: Project, name: str, roles: Collection[str], email: str = ""
+) -> tuple[Member, str]:
+    """Add a member, and return the path of the link by which they join, unless it is mailed."""
     try:
         member = project.members.create(name=name, **_role_flags(roles))
     except IntegrityError as error:
         raise Refused(f"This project already has someone called {name}.") from error
-    return member, issue_link(member)
+    return member, issue_link(member, email)
 
 
 @transaction.atomic
-def issue_link(member: Member) -> str:
+def issue_link(member: Member, email: str = "") -> str:
     """A new link for a member with no account, such as an imported name. It voids the old one."""
     if not _invitable().filter(pk=member.pk).exists():
         raise Refused(f"{member.name} needs no invitation.")
@@ -65,6 +67,9 @@ def issue_link(member: Member) -> str:
     )
     member.invitation, path = invitations.issue(purpose)
     member.save(update_fields=["invitation"])
+    if email:
+        invitations.send(member.invitation, email)
+        return ""
     return path
 
 

@@ -1,10 +1,12 @@
+from django.conf import settings
 from django.contrib import messages
 from django.http import HttpRequest, HttpResponse, HttpResponseBase
 from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_POST
 
+from accounts import invitations
 from accounts.http import posted, public_url
-from annotation.forms.people import InviteForm, RolesForm, StateForm
+from annotation.forms.people import InviteForm, MailForm, RolesForm, StateForm
 from annotation.items import short_texts
 from annotation.models import Batch, Crowd, Member, Project, Role
 from annotation.projects import members, reclaiming
@@ -19,10 +21,13 @@ def people(request: HttpRequest, member: Member) -> HttpResponse:
     form = InviteForm(posted(request))
     if form.is_valid():
         return _show_link(request, *members.invite(member.project, **form.cleaned_data))
+    team = members.listed(member.project).select_related("user", "invitation")
     context = {
         "tab": "people",
         "form": form,
-        "people": members.listed(member.project).select_related("user", "invitation"),
+        "sends_mail": settings.SENDS_MAIL,
+        "people": team,
+        "not_mailed": [each for each in team if invitations.has_failed(each.invitation)],
         "unclaimed": set(reclaiming.unclaimed(member.project)),
         "too_few": _has_too_few_annotators(member.project),
         "new_link": request.session.pop(NEW_LINK, None),
@@ -53,7 +58,9 @@ def person(request: HttpRequest, member: Member, pk: int) -> HttpResponse:
 @require_POST
 def new_link(request: HttpRequest, member: Member, pk: int) -> HttpResponse:
     invited = _colleague(member, pk)
-    return _show_link(request, invited, members.issue_link(invited))
+    return _show_link(
+        request, invited, members.issue_link(invited, **MailForm(request.POST).checked())
+    )
 
 
 @for_roles(Role.LEAD)
@@ -115,5 +122,8 @@ def _colleague(member: Member, pk: int) -> Member:
 
 
 def _show_link(request: HttpRequest, invited: Member, path: str) -> HttpResponse:
-    request.session[NEW_LINK] = {"name": invited.name, "url": public_url(request, path)}
+    if path:
+        request.session[NEW_LINK] = {"name": invited.name, "url": public_url(request, path)}
+    else:
+        messages.success(request, f"The invitation is on its way to {invited.name}.")
     return redirect("people", invited.project.slug)

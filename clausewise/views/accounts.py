@@ -1,5 +1,6 @@
 """The administrator's pages of accounts, and the lead's way to anonymise someone without one."""
 
+from django.conf import settings
 from django.contrib import messages
 from django.core.paginator import Paginator
 from django.db.models import Q, QuerySet
@@ -32,11 +33,16 @@ def accounts(request: SignedInRequest) -> HttpResponse:
 @for_administrators
 def account(request: SignedInRequest, pk: int) -> HttpResponse:
     shown, link = get_object_or_404(_accounts(), pk=pk), ""
+    can_mail = settings.SENDS_MAIL and shown.email and shown.is_active
     try:
         match request.POST.get("action"):
             case "reset":
                 # Shown in this very response: a redirect would leave it in the stored session.
                 link = public_url(request, passwords.issue_reset_link(shown))
+            case "mail" if can_mail:
+                passwords.mail_reset_link(shown)
+                messages.success(request, f"A reset link is on its way to {shown.email}.")
+                return redirect("manage-account", pk)
             case "deactivate":
                 activation.deactivate(shown)
                 return redirect("manage-account", pk)
@@ -47,7 +53,8 @@ def account(request: SignedInRequest, pk: int) -> HttpResponse:
                 return _anonymise(request, shown)
     except Refused as refusal:
         messages.error(request, str(refusal))
-    page = render(request, "accounts/manage.html", {"shown": shown, "link": link})
+    context = {"shown": shown, "link": link, "can_mail": can_mail}
+    page = render(request, "accounts/manage.html", context)
     return once.shows_secret(page) if link else page
 
 

@@ -34,10 +34,18 @@ class MemberShape(Shape):
 
 class InvitationShape(Shape):
     member = MemberShape()
-    link = serializers.CharField(help_text="It works once, and is shown only now.")
+    link = serializers.CharField(
+        allow_null=True, help_text="It works once, and is shown only now. Null if it is mailed."
+    )
 
 
-class NewMemberShape(Shape):
+class MailShape(Shape):
+    email = serializers.EmailField(
+        max_length=254, required=False, help_text="Mails the link, if the server sends mail."
+    )
+
+
+class NewMemberShape(MailShape):
     name = serializers.CharField(max_length=150)
     roles = roles_field()
 
@@ -62,8 +70,7 @@ def list_members(call: Call) -> QuerySet[Member]:
 @operation(Role.LEAD, body=NewMemberShape, reply=InvitationShape, status=201)
 def invite_member(call: Call) -> dict[str, Any]:
     """Add a member, and get the link by which they join."""
-    member, path = members.invite(call.project, **call.data)
-    return {"member": member, "link": public_url(call.request, path)}
+    return _invitation(call, *members.invite(call.project, **call.data))
 
 
 @operation(Role.LEAD, reply=MemberShape)
@@ -83,11 +90,15 @@ def update_member(call: Call, id: int) -> Member:
     return _colleague(call, id)
 
 
-@operation(Role.LEAD, reply=InvitationShape, status=201)
+@operation(Role.LEAD, body=MailShape, reply=InvitationShape, status=201)
 def renew_invitation(call: Call, id: int) -> dict[str, Any]:
     """Make a new link for a member with no account, and void the old one."""
     member = _colleague(call, id)
-    return {"member": member, "link": public_url(call.request, members.issue_link(member))}
+    return _invitation(call, member, members.issue_link(member, **call.data))
+
+
+def _invitation(call: Call, member: Member, path: str) -> dict[str, Any]:
+    return {"member": member, "link": public_url(call.request, path) if path else None}
 
 
 def _colleague(call: Call, id: int) -> Member:
