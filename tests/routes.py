@@ -7,8 +7,10 @@ from django.urls import URLResolver, get_resolver
 
 from agreement.models import FrozenReport
 from annotation.models import Batch, ExportFile, Import, Item, Member, ModelRun, ProjectDocument
+from clausewise.models import Webhook
 
 ID_OF = {
+    "webhooks": Webhook,
     **dict.fromkeys(["items", "answers", "repair"], Item),
     "batches": Batch,
     "exports": ExportFile,

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Sequence
 
 from django.db import transaction
 from django.db.models import F
+from django.dispatch import Signal
 from django.utils import timezone
 
 from annotation.crowd import trust
@@ -19,6 +20,9 @@ from common.errors import Refused
 
 GOLD_STATE = ("values", "source", "ruling_id", "method", "basis", "confidence")
 FINGERPRINT_LENGTH = 16
+
+ruled = Signal()
+"""Sent with `ruling`, inside the transaction."""
 
 
 class Unfinished(Refused):
@@ -118,6 +122,7 @@ def rule(
     )
     changes.announce_document(item.document)
     trust.follow_answer(item)
+    ruled.send(Ruling, ruling=ruling)
     return ruling
 
 

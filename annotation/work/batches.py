@@ -6,6 +6,7 @@ from textwrap import shorten
 
 from django.db import IntegrityError, transaction
 from django.db.models import F, QuerySet
+from django.dispatch import Signal
 from django.utils import timezone
 
 from annotation.items import changes
@@ -17,6 +18,9 @@ from annotation.work import finality, sightings, training
 from common.bulk import insert_rows
 from common.errors import Refused
 from common.translation import stored, term, tr
+
+submitted = Signal()
+"""Sent with `batch`, inside the transaction."""
 
 
 def take(passage: Passage, member: Member) -> Batch | None:
@@ -88,6 +92,7 @@ def submit(batch: Batch, key: str, builds_on: Mapping[int, str] | None = None) -
     if batch.passage.round.kind == Round.Kind.REPEAT:
         first_pass = batch.member.judgments.filter(batch__passage=batch.passage.follows_id)
         send_postponed(batch.member.project, first_pass)
+    submitted.send(Batch, batch=batch)
 
 
 def _take_again(batch: Batch) -> bool:

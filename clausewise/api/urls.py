@@ -20,6 +20,7 @@ from clausewise.api.resources import (
     projects,
     reports,
     suggestions,
+    webhooks,
 )
 from clausewise.api.routing import route
 
@@ -82,6 +83,10 @@ urlpatterns = [
     route(f"{PROJECT}/exports/<int:id>/file/", get=exports.download_export),
     route(f"{PROJECT}/archive/", get=archives.download_archive),
     route("archives/", post=archives.open_archive),
+    route(f"{PROJECT}/webhooks/", get=webhooks.list_webhooks, post=webhooks.add_webhook),
+    route(f"{PROJECT}/webhooks/<int:id>/", delete=webhooks.remove_webhook),
+    route(f"{PROJECT}/webhooks/<int:id>/trial/", post=webhooks.try_webhook),
+    route(f"{PROJECT}/webhooks/<int:id>/deliveries/", get=webhooks.list_deliveries),
     route(f"{PROJECT}/jobs/", get=jobs.list_jobs),
     route(f"{PROJECT}/jobs/<int:id>/", get=jobs.get_job),
 ]

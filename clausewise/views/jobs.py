@@ -19,6 +19,8 @@ from annotation.language_models import progress
 from annotation.learner import upkeep
 from annotation.models import ExportFile, Import, Member, ModelRun, Project, Role
 from annotation.projects.access import for_roles
+from clausewise.models import Webhook
+from clausewise.webhooks import messages as webhook_messages
 from jobs import status
 from jobs.models import Job
 
@@ -46,6 +48,7 @@ SUBJECTS = {
     parsing.JOB: Subject("Parsing", Project, ""),
     uploads.JOB: Subject("Import", Import, "project__"),
     files.JOB: Subject("Export", ExportFile, "requested_by__project__"),
+    webhook_messages.JOB: Subject("Webhook", Webhook, "project__"),
 }
 
 

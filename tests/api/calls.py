@@ -7,9 +7,11 @@ from django.test import Client
 from accounts import tokens
 from annotation.models import Batch, ExportFile, Import, Item, Member, ModelRun, ProjectDocument
 from clausewise.api.urls import urlpatterns
+from clausewise.models import Webhook
 from jobs.models import Job
 
 ID_OF = {
+    "webhooks": Webhook,
     "batches": Batch,
     "documents": ProjectDocument,
     "exports": ExportFile,
