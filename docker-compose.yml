@@ -36,10 +36,10 @@ services:
     command: clausewise migrate
     restart: "no"
     # Backups and restores are run in this service too, and a restore keeps what it replaces.
-    environment:
+    environment: &with-backups
       <<: *settings
       CLAUSEWISE_HOME: /backups
-    volumes:
+    volumes: &backups
       - backups:/backups
     depends_on:
       postgres:
@@ -66,6 +66,8 @@ services:
   worker:
     <<: *clausewise
     command: clausewise worker
+    environment: *with-backups
+    volumes: *backups
     deploy:
       replicas: ${WORKERS:-1}
     stop_grace_period: 60s

@@ -15,6 +15,10 @@ class SiteConfig(AppConfig):
     def ready(self) -> None:
         connection_created.connect(_advise_planner)
         long_lists.register()
+        import_module("accounts.invitations")  # handles the jobs that mail them
+        import_module("accounts.passwords")  # likewise, for reset links
+        import_module("clausewise.upkeep.schedule")  # follows the clock, and handles backups
+        import_module("clausewise.webhooks.sending")  # listens for events, and delivers them
         # Celery is slow to import, so only a site that uses it pays for that.
         if settings.REDIS_URL:
             import_module("clausewise.celery")

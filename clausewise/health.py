@@ -19,7 +19,7 @@ logger = logging.getLogger(__name__)
 @require_safe
 def report(request: HttpRequest) -> HttpResponse:
     """Only the database is vital: without Redis people go on labelling, and jobs wait."""
-    parts = {"database": _database(), "redis": _redis()}
+    parts = {"database": _database(), "redis": redis()}
     if parts["database"] == "down":
         return JsonResponse({"status": "down", **parts}, status=503)
     return JsonResponse({"status": "degraded" if parts["redis"] == "down" else "ok", **parts})
@@ -44,7 +44,7 @@ def _database() -> str:
     return "ok"
 
 
-def _redis() -> str:
+def redis() -> str:
     if not settings.REDIS_URL:
         return "unused"
     # Only a site with Redis needs Celery's transport, which is slow to load.

@@ -2,7 +2,7 @@ from django.urls import include, path
 
 from clausewise import health
 from clausewise.api import entrance
-from clausewise.views import accounts, archives, errors, jobs
+from clausewise.views import accounts, archives, errors, jobs, server, webhooks
 
 handler403 = errors.forbidden
 handler404 = errors.not_found
@@ -14,6 +14,10 @@ urlpatterns = [
     path("api/v1/<path:route>", entrance.dispatch),
     path("jobs/", jobs.of_server, name="jobs"),
     path("projects/<slug:slug>/jobs/", jobs.of_project, name="project-jobs"),
+    path("server/", server.server, name="server"),
+    path("projects/<slug:slug>/webhooks/", webhooks.webhooks, name="webhooks"),
+    path("projects/<slug:slug>/webhooks/<int:pk>/trial/", webhooks.try_now, name="try-webhook"),
+    path("projects/<slug:slug>/webhooks/<int:pk>/removal/", webhooks.remove, name="remove-webhook"),
     path("accounts/", accounts.accounts, name="accounts"),
     path("accounts/<int:pk>/", accounts.account, name="manage-account"),
     path(

@@ -7,6 +7,7 @@ from typing import Any
 from celery import shared_task
 from celery.signals import worker_ready
 
+from jobs import clock
 from jobs.queue import SWEEP_SECONDS, wake_celery
 from jobs.running import run_pending
 
@@ -26,3 +27,4 @@ def start_sweeping(**kwargs: Any) -> None:
             time.sleep(SWEEP_SECONDS)
 
     threading.Thread(target=sweep, daemon=True).start()
+    clock.start()

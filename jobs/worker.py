@@ -6,7 +6,9 @@ import threading
 import time
 
 from django.db import Error, close_old_connections, connection
+from django.utils import timezone
 
+from jobs import clock
 from jobs.models import Job
 from jobs.running import run_pending
 
@@ -22,6 +24,7 @@ SWITCH_SECONDS = 0.0001
 
 def work_forever() -> None:
     sys.setswitchinterval(SWITCH_SECONDS)
+    clock.start()
     for _ in range(THREADS - 1):
         threading.Thread(target=_poll, daemon=True).start()
     _poll()
@@ -31,7 +34,7 @@ def _poll() -> None:
     unfinished = Job.objects.filter(state__in=[Job.State.QUEUED, Job.State.RUNNING])
     while True:
         try:
-            if unfinished.exists() and run_pending():
+            if unfinished.exclude(not_before__gt=timezone.now()).exists() and run_pending():
                 close_old_connections()
         except Error as error:
             logger.warning("The database is out of reach; trying again: %s", error)

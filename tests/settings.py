@@ -13,7 +13,9 @@ for _name in (
     "CLAUSEWISE_OIDC_ISSUER",
     "CLAUSEWISE_SECRET_KEY",
     "CLAUSEWISE_URL",
+    "CLAUSEWISE_BACKUP_FOLDER",
     "DATABASE_URL",
+    "EMAIL_URL",
     "REDIS_URL",
 ):
     os.environ.pop(_name, None)

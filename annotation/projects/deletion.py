@@ -3,7 +3,6 @@
 from datetime import UTC, datetime
 from typing import Any
 
-from django.contrib.auth.signals import user_logged_in
 from django.db import transaction
 from django.db.models import QuerySet
 from django.dispatch import receiver
@@ -25,8 +24,9 @@ from annotation.projects import lifecycle
 from common.errors import Refused
 from common.translation import tr
 from corpora.models import Corpus, Document, Segment
+from jobs import clock
 from jobs.models import Job
-from jobs.queue import enqueue, handles
+from jobs.queue import enqueue, handles, latest
 
 JOB = "erase"
 LONG_AGO = datetime(2000, 1, 1, tzinfo=UTC)
@@ -62,11 +62,11 @@ def _expired() -> QuerySet[Project]:
     return Project.objects.filter(deleted_at__lte=timezone.now() - Project.RESTORABLE_FOR)
 
 
-@receiver(user_logged_in)
+@receiver(clock.tick)
 def _queue_erasures(**kwargs: Any) -> None:
-    """Jobs have no calendar, so any sign-in is the occasion to look."""
     for pk in _expired().values_list("pk", flat=True):
-        enqueue(JOB, pk)
+        if latest(JOB, pk) is None:  # One that has failed is for the administrator to try again.
+            enqueue(JOB, pk)
 
 
 @handles(JOB)

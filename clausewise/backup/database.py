@@ -30,6 +30,13 @@ def sqlite_file() -> Path | None:
     return Path(connection.settings_dict["NAME"]) if connection.vendor == "sqlite" else None
 
 
+def size() -> int:
+    """In bytes."""
+    if sqlite_file():
+        return int(query("PRAGMA page_count")[0][0] * query("PRAGMA page_size")[0][0])
+    return int(query("SELECT pg_database_size(current_database())")[0][0])
+
+
 def applied_migrations() -> set[tuple[str, str]]:
     return set(MigrationRecorder(connection).applied_migrations())
 

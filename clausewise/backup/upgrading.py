@@ -15,10 +15,10 @@ Tell = Callable[[str], None]
 
 def upgrade(tell: Tell) -> None:
     """With nothing to migrate, this takes no lock and waits for nobody."""
-    if not _is_new_file() and not _is_behind():
+    if not _is_new_file() and not is_behind():
         return
     with database.schema_lock():
-        if _is_behind():  # unless whoever held the lock has done it
+        if is_behind():  # unless whoever held the lock has done it
             _back_up(tell)
             migrate()
 
@@ -51,7 +51,7 @@ def is_unknown(migrations: set[tuple[str, str]]) -> bool:
     return not migrations.issubset([*ours, *squashed])
 
 
-def _is_behind() -> bool:
+def is_behind() -> bool:
     refuse_newer_database()
     return not database.applied_migrations().issuperset(MigrationLoader(None).graph.nodes)
 

@@ -41,13 +41,15 @@ ANSWERS = {
 # A page has one rule for all methods.
 PAGES = {
     "/": {
-        "anyone": "health/ sign-in/ join/*/ reset/*/ openid/ openid/return/",
+        "anyone": "health/ sign-in/ forgotten/ join/*/ reset/*/ openid/ openid/return/",
         "any session": "outbox/",
-        "any account": ". sign-out/ account/ account/unlink/ tokens/ api/v1/",
+        "any account": """
+            . sign-out/ account/ account/unlink/ account/address/ account/address/*/ tokens/ api/v1/
+        """,
         "token's owner": "tokens/*/revoke/",
         "any lead": "new-project/ new-example/ open-archive/",
         "former lead": "deleted/*/restore/",
-        "administrator": "jobs/ accounts/ accounts/*/",
+        "administrator": "server/ jobs/ accounts/ accounts/*/",
     },
     "/study/*/": {
         "anyone": ". declined/",
@@ -77,8 +79,7 @@ PAGES = {
             anaphors/ anaphors/dropped/ items/*/withdrawal/
             repair/ repair/*/ repair/*/split/ repair/*/merge/ repair/*/correction/
             repair/*/dismissal/
-            second-looks/
-            suggestions/
+            second-looks/ suggestions/ webhooks/ webhooks/*/trial/ webhooks/*/removal/
             tie-break/ repeat/ gold/ stages/ models/ learner/ dashboard/ratings/frequencies/
             models/runs/ models/runs/*/ models/runs/*/trial/ models/runs/*/cancel/
             report/frozen/ export/ export/*.* exports/*/ exports/*/file/ archive.zip
@@ -113,6 +114,8 @@ API = {
             GET:model-endpoints/ GET:model-runs/ POST:model-runs/ GET:model-runs/*/
             POST:model-runs/*/trial/ POST:model-runs/*/start/ POST:model-runs/*/cancel/
             GET:model-runs/*/answers/
+            GET:webhooks/ POST:webhooks/ DELETE:webhooks/*/ POST:webhooks/*/trial/
+            GET:webhooks/*/deliveries/
             GET:exports/ POST:exports/ GET:exports/*/ GET:exports/*/file/
         """,
     },

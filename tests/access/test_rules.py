@@ -46,6 +46,7 @@ class World:
             "batches": team.ann.batches.get().pk,
             **dict.fromkeys(["runs", "model-runs"], team.project.model_runs.create(context=0).pk),
             "exports": export.pk,
+            "webhooks": team.project.webhooks.create(events=[], was_finished=False).pk,
             "frozen": freezing.freeze(team.project, "Paper", team.lena).pk,
             "imports": team.project.imports.get().pk,
             "jobs": Job.objects.filter(kind="agreement", key=team.project.pk).last().pk,

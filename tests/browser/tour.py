@@ -24,7 +24,7 @@ OF_LEAD = {
         assignment/ training/ tie-break/ repeat/ repair/ repair/{item}/ labels/ models/
         gold/?method=majority guideline/ guideline/edit/ guideline/1/ guideline/1/send-back/
         export/ settings/ learner/ suggestions/ doubts/ second-looks/ scheme/ texts/{text}/change/
-        clauses/ texts/{text}/clauses/
+        clauses/ texts/{text}/clauses/ webhooks/
         labels/merge/?field=se_type&old=REPORT&new=EVENT
     """,
     "coreference": "dashboard/ items/{item}/ items/{item}/differences/",
@@ -73,6 +73,7 @@ def _outside_projects():
     for path in ["/", "/account/", "/tokens/", "/new-project/", "/open-archive/", "/nowhere/"]:
         yield user("lena"), path
     yield from [(root, "/jobs/"), (root, "/accounts/"), (root, f"/accounts/{ann.pk}/")]
+    yield from [(root, "/server/"), (ann, "/account/address/"), (None, "/forgotten/")]
     yield ann, "/jobs/"
 
 

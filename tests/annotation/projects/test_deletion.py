@@ -13,6 +13,7 @@ from annotation.projects import deletion, lifecycle, members
 from annotation.work import assignment
 from common.errors import Refused
 from corpora.models import Document
+from jobs import clock
 from jobs.running import run_pending
 from tests.api.calls import Api
 from tests.cast import EVENT, STATE, Team, document, open_crowd
@@ -86,7 +87,7 @@ def test_the_outbox_holds_edits_while_the_project_is_deleted(team, visit):
     assert batch.judgments.submitted().get().values["se_type"] == ["STATE"]
 
 
-def test_after_thirty_days_a_job_erases_all_of_it_and_nothing_else(team, visit, monkeypatch):
+def test_after_thirty_days_a_job_erases_all_of_it_and_nothing_else(team, monkeypatch):
     monkeypatch.setattr(deletion, "ROWS_AT_ONCE", 2)
     fill(team)
     delete(team.project, days_ago=29)
@@ -96,19 +97,19 @@ def test_after_thirty_days_a_job_erases_all_of_it_and_nothing_else(team, visit, 
     delete(tigers.project, days_ago=30)
     with pytest.raises(Refused):
         deletion.restore(tigers.project)
-    visit(team.ann)
+    clock.tick.send(None, is_first=True)
     run_pending()
     assert rows() == before
     deletion.restore(team.project)
 
 
-def test_texts_that_another_project_annotates_are_not_erased(team, visit):
+def test_texts_that_another_project_annotates_are_not_erased(team):
     team.add(document("lion", 1))
     Project.objects.filter(pk=Team.create(name="Tigers").project.pk).update(
         corpus=team.project.corpus
     )
     delete(team.project, days_ago=31)
-    visit(team.ann)
+    clock.tick.send(None, is_first=True)
     run_pending()
     assert Project.objects.get().name == "Tigers"
     assert Document.objects.get().segments.exists()

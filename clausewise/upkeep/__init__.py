@@ -1,0 +1,1 @@
+"""How a server looks after itself. See docs/guides/administrator/backups.md."""
