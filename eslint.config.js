@@ -4,7 +4,8 @@ import globals from "globals";
 export default [
   js.configs.recommended,
   {
-    languageOptions: { globals: globals.browser },
+    // Safari 16.4 reads no later syntax.
+    languageOptions: { globals: globals.browser, ecmaVersion: 2022 },
     rules: {
       eqeqeq: ["error", "always", { null: "ignore" }],
       "no-unused-vars": ["error", { ignoreRestSiblings: true }],

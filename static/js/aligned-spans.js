@@ -5,7 +5,8 @@ import { patch } from "./patch.js";
 import { drawLanes } from "./span-lanes.js";
 
 const { words } = pageData("editor");
-const { bars = [], links = [] } = Object.groupBy(pageData("lanes"), ({ between }) => (between ? "links" : "bars"));
+const lanes = pageData("lanes");
+const [bars, links] = [lanes.filter(({ between }) => !between), lanes.filter(({ between }) => between)];
 const boxes = new Map([...document.querySelectorAll("[name^=span]")].map((each) => [each.value, each]));
 const box = (id) => boxes.get(String(id));
 const { form } = box([...bars, ...links][0].id);

@@ -1,5 +1,6 @@
 // One value, arranged for looking things up: its entities, and the places where the cursor stops.
 
+import { groupBy } from "../grouping.js";
 import { NAME, PRONOUN, specificity } from "./specificity.js";
 import { inOrder, keyOfPlace } from "./words.js";
 
@@ -21,7 +22,7 @@ export class Reading {
     this.stops = [...this.#stops.values()].sort(inOrder);
     this.undecided = this.stops.filter((stop) => !stop.skipped && !stop.mention && !stop.part);
     const names = new Map(value.names.map(({ entity, name }) => [entity, name]));
-    const chains = Map.groupBy(value.mentions.toSorted(inOrder), (mention) => mention.entity);
+    const chains = groupBy(value.mentions.toSorted(inOrder), (mention) => mention.entity);
     this.entities = new Map([...chains].map(([id, mentions]) => [id, this.#entity(id, mentions, names.get(id))]));
   }
 

@@ -2,6 +2,7 @@
 // faint if everyone drew it. A link is never left ticked without its ends.
 
 import { el } from "../dom.js";
+import { groupBy } from "../grouping.js";
 import { light } from "./drawing.js";
 import { placeOf } from "./links.js";
 import { Prose } from "./prose.js";
@@ -16,7 +17,7 @@ export function compare(marking, words, bars, links, box) {
   marking.hidden = !bars.length;
   const barsOf = (link, side) => bars.filter((bar) => bar.field === link.between && placeOf(bar) === placeOf(link[side]));
   const onSpans = links.filter((link) => !link.segments);
-  const boards = [...Map.groupBy(links, (link) => link.segments)].map(([kind, own]) => {
+  const boards = [...groupBy(links, (link) => link.segments)].map(([kind, own]) => {
     if (!kind) return { own, board: new Prose(marking), end: (link, side) => barsOf(link, side)[0].id };
     const [segments, board] = [segmentsIn(words, kind, own), new Rows(home.appendChild(el("div")))];
     board.show(segments);

@@ -2,6 +2,7 @@
 // ends), `caption`, `colour`, `directed` and a `look`.
 
 import { el } from "../dom.js";
+import { groupBy } from "../grouping.js";
 
 const CORNER = 5;
 const HEAD = 3.5;
@@ -19,7 +20,7 @@ export function assignLanes(runs) {
 
 /** Spread the ports of each end along it, in their `order`, so that no two arcs share a line. */
 export function spread(ports, widest) {
-  for (const same of Map.groupBy(ports, (port) => port.end).values()) {
+  for (const same of groupBy(ports, (port) => port.end).values()) {
     const { low, high } = same[0];
     const step = Math.min(widest, (high - low) / same.length);
     same.sort((a, b) => a.order - b.order);

@@ -5,6 +5,7 @@
 // two ends, and are drawn whole while they are chosen or pointed at.
 
 import { el } from "../dom.js";
+import { groupBy } from "../grouping.js";
 import { arrowhead, assignLanes, lightOnHover, onNewWidth, path, restyled, spread, stroke, svg, tag } from "./drawing.js";
 import { quoted } from "./links.js";
 
@@ -42,7 +43,7 @@ export class Prose {
     const routes = arcs.filter((arc) => ends.has(arc.from) && ends.has(arc.to)).map((arc) => route(arc, ends, width));
     spread(routes.flatMap((each) => each.ports), PORT);
     throughMargins(routes.filter((each) => each.side), width, margin);
-    const runs = Map.groupBy(routes.flatMap((each) => runsOf(each, width, margin)), (run) => run.row);
+    const runs = groupBy(routes.flatMap((each) => runsOf(each, width, margin)), (run) => run.row);
     this.#makeRoom(rows, (row) => assignLanes(runs.get(row) ?? []));
     this.#layer.replaceChildren(svg("svg", {}, ...routes.map(drawn)), ...routes.map(captioned));
     text.append(this.#layer);
@@ -106,7 +107,7 @@ function route(arc, ends, width) {
 /** Give each route its `x` in a margin. One that is `far` has no lane of its own there. */
 function throughMargins(routes, width, margin) {
   const most = Math.floor(margin / MARGIN_LANE) - 2;
-  for (const [side, own] of Map.groupBy(routes, (each) => each.side)) {
+  for (const [side, own] of groupBy(routes, (each) => each.side)) {
     for (const each of own) [each.low, each.high] = each.ports.map(({ row }) => row.index).sort((a, b) => a - b);
     assignLanes(own);
     for (const each of own) {

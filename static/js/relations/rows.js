@@ -3,6 +3,7 @@
 // only while they are chosen or pointed at; their labels still say where they go.
 
 import { el, WRITTEN } from "../dom.js";
+import { groupBy } from "../grouping.js";
 import { arrowhead, assignLanes, lightOnHover, onNewWidth, path, restyled, spread, stroke, svg, tag } from "./drawing.js";
 import { inTextOrder, placeOf } from "./links.js";
 
@@ -51,7 +52,7 @@ export class Rows {
 
   #layOut(arcs) {
     if (!this.text.clientWidth) return;
-    const starting = Map.groupBy(arcs, (arc) => arc.from);
+    const starting = groupBy(arcs, (arc) => arc.from);
     const worded = (arc) => tag(arc, `${arc.caption} ${arc.directed ? "→" : "↔"} ${arc.to + 1}`);
     this.#rows.forEach((row, id) => row.lastChild.replaceChildren(...(starting.get(id) ?? []).map(worded)));
     const { paddingInlineStart, direction } = getComputedStyle(this.text);

@@ -7,6 +7,7 @@ import { isAmong } from "../chains/edits.js";
 import { ranked } from "../chains/ranking.js";
 import { inOrder, samePlace, Words } from "../chains/words.js";
 import { el, WRITTEN } from "../dom.js";
+import { groupBy } from "../grouping.js";
 import { HAS_KEYS, keycap, keyOf } from "../keys.js";
 import { plural, t } from "../translation.js";
 import { VALUES, WIDGETS } from "./registry.js";
@@ -28,7 +29,7 @@ VALUES.chains = { flaw, brief };
 
 function flaw({ mentions, appositives }) {
   const quote = ({ text }) => `“${[...text].slice(0, 60).join("")}”`;
-  const groups = (records, key) => [...Map.groupBy(records, key).values()];
+  const groups = (records, key) => [...groupBy(records, key).values()];
   const twice = groups(mentions, ({ begin, end }) => `${begin}-${end}`).find((same) => same.length > 1);
   if (twice) return t`${quote(twice[0])} belongs to two entities.`;
   const isFlawed = (parts) => parts.length < 2 || parts.filter(({ role }) => role === "head").length !== 1;
