@@ -2,6 +2,7 @@
 
 import os
 import secrets
+import sys
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from functools import partial
@@ -17,13 +18,22 @@ def written_whole(path: Path, *, private: bool = False) -> Iterator[BinaryIO]:
         with open(draft, "xb", opener=partial(os.open, mode=0o600 if private else 0o666)) as file:
             yield file
             file.flush()
-            os.fsync(file.fileno())
+            _sync(file.fileno())
         draft.replace(path)
     finally:
         draft.unlink(missing_ok=True)
     with suppress(OSError):  # not every system can sync a folder
         folder = os.open(path.parent, os.O_RDONLY)
         try:
-            os.fsync(folder)
+            _sync(folder)
         finally:
             os.close(folder)
+
+
+def _sync(descriptor: int) -> None:
+    os.fsync(descriptor)
+    if sys.platform == "darwin":  # where fsync leaves the data in the disk's cache
+        import fcntl
+
+        with suppress(OSError):  # a network folder has no more to offer
+            fcntl.fcntl(descriptor, fcntl.F_FULLFSYNC)

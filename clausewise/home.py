@@ -4,6 +4,7 @@ import hashlib
 import os
 import re
 import secrets
+import sys
 import tempfile
 from contextlib import suppress
 from pathlib import Path
@@ -11,6 +12,8 @@ from pathlib import Path
 import psutil
 from django.core.exceptions import ImproperlyConfigured
 from platformdirs import user_data_path
+
+from clausewise.files import written_whole
 
 PACKAGE = Path(__file__).resolve().parent
 SHORTEST_KEY = 50  # what Django's deployment check asks for
@@ -61,12 +64,15 @@ def secret_key(folder: Path) -> str:
         return given
     path = created(folder) / "secret-key"
     if not path.exists():
-        # Two processes may start at once. The first link wins, and is whole when it appears.
-        with tempfile.NamedTemporaryFile("w", dir=folder) as draft, suppress(FileExistsError):
-            draft.write(secrets.token_urlsafe(50))
-            draft.flush()
-            os.link(draft.name, path)
-    return path.read_text().strip()
+        # Two processes may start at once. The first key wins, and is whole when it appears.
+        # Windows renames only a closed file, and never onto another.
+        publish = os.rename if sys.platform == "win32" else os.link
+        with tempfile.TemporaryDirectory(dir=folder) as drafts, suppress(FileExistsError):
+            draft = Path(drafts, path.name)
+            with written_whole(draft, private=True) as file:
+                file.write(secrets.token_urlsafe(50).encode())
+            publish(draft, path)
+    return path.read_text(encoding="utf-8").strip()
 
 
 def resource_folder(name: str) -> Path:

@@ -168,7 +168,7 @@ class Installation:
         if is_first_import and not from_nothing and "DATABASE_URL" not in self.settings:
             shutil.copytree(_empty_home(), self.home)
         done = subprocess.run(
-            self.command(*arguments), env=self.environment, capture_output=True, text=True
+            self.command(*arguments), env=self.environment, capture_output=True, encoding="utf-8"
         )
         assert not check or done.returncode == 0, done.stderr
         return done
@@ -177,13 +177,14 @@ class Installation:
     def serving(self):
         """Yields the site's address, and the administrator's link if one was printed."""
         port = free_port()
-        with tempfile.NamedTemporaryFile("w+") as output:
+        with tempfile.TemporaryFile("w+", encoding="utf-8") as output:
             command = self.command("serve", "--port", port)
             with running(command, env=self.environment, stdout=output) as process:
                 url = f"http://127.0.0.1:{port}"
                 eventually(lambda: process.poll() is not None or _answers(port))
                 assert process.poll() is None, "the server stopped at once"
-                link = re.search(r"http\S+", Path(output.name).read_text())
+                output.seek(0)
+                link = re.search(r"http\S+", output.read())
                 yield url, link and link[0]
 
 

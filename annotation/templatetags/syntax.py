@@ -1,4 +1,5 @@
 import shlex
+import subprocess
 import sys
 
 from django import template
@@ -12,4 +13,5 @@ register.simple_tag(parsing.status, name="parsing_status")
 @register.simple_tag
 def python_command() -> str:
     """This installation's Python. A plain `pip` or `python` is usually another one."""
-    return shlex.quote(sys.executable)
+    quoted = subprocess.list2cmdline if sys.platform == "win32" else shlex.join
+    return quoted([sys.executable])

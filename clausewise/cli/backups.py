@@ -1,5 +1,6 @@
 """Commands that copy the whole server to a file and back, and upgrade its database."""
 
+import os
 import shutil
 import sys
 import tempfile
@@ -84,7 +85,7 @@ def _destination(name: str) -> str:
             raise click.UsageError("A backup cannot be shown in a terminal; send it to a file.")
         return name
     path = Path(name)
-    if path.is_dir() or name.endswith("/"):
+    if path.is_dir() or name.endswith(("/", os.sep)):
         return str(path / f"clausewise-{datetime.now(UTC):%Y-%m-%d-%H%M%S}.zip")
     if path.exists():
         is_replaceable = path.is_file() and (not path.stat().st_size or checking.is_backup(path))

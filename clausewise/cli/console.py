@@ -1,5 +1,6 @@
 """Talk to the person at the terminal."""
 
+import io
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -9,6 +10,13 @@ from typing import BinaryIO
 import click
 
 from clausewise.files import written_whole
+
+
+def write_utf8() -> None:
+    """On Windows, output to a file or a pipe is otherwise in a code page that has no κ."""
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding="utf-8", errors=stream.errors, newline="\n")
 
 
 def tell(message: str) -> None:
@@ -23,7 +31,9 @@ def explained(*mistakes: type[Exception]) -> Iterator[None]:
     except BrokenPipeError:
         raise  # a reader such as `head` has had enough, and Click ends quietly
     except OSError as error:
-        place = f"{error.filename}: " if error.filename else ""
+        # The second is where a draft was to go. Windows refuses that while Excel has it open.
+        name = error.filename2 or error.filename
+        place = f"{name}: " if name else ""
         raise click.ClickException(f"{place}{error.strerror or error}") from error
     except mistakes as error:
         raise click.ClickException(str(error).strip()) from error

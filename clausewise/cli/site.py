@@ -2,14 +2,13 @@
 
 import os
 import signal
-import subprocess
+import socket
 import sys
-import threading
-from collections.abc import Iterator
-from contextlib import contextmanager, nullcontext
+from contextlib import nullcontext
 
 import click
 
+from clausewise.cli import supervising
 from clausewise.cli.console import tell
 from clausewise.cli.startup import django_ready
 
@@ -37,8 +36,7 @@ def serve(host: str, port: int) -> None:
         try:
             server = waitress.create_server(
                 application,
-                host=host,
-                port=port,
+                sockets=_bound(host, port),
                 threads=WEB_THREADS,
                 connection_limit=_connection_limit(),
                 asyncore_use_poll=True,
@@ -56,18 +54,18 @@ def serve(host: str, port: int) -> None:
                 f"Open this link to create the administrator: {settings.ORIGIN or address}{path}"
             )
         signal.signal(signal.SIGTERM, lambda *_: sys.exit())
-        with _supervised_worker():
+        with supervising.supervised_worker():
             server.run()
 
 
 @click.command()
-@click.option("--attached", is_flag=True, hidden=True, help="Stop when standard input closes.")
-def worker(attached: bool) -> None:
+@click.option("--attached", type=int, hidden=True, help="Stop when this process has ended.")
+def worker(attached: int | None) -> None:
     """Run background jobs: through Celery if REDIS_URL is set, or else locally."""
-    if hasattr(os, "nice"):
+    if sys.platform != "win32":
         os.nice(WORKER_NICENESS)
     if attached:
-        threading.Thread(target=_stop_with_parent, daemon=True).start()
+        supervising.stop_with(attached)
     with django_ready(migrate=not attached):
         from django.conf import settings
         from django.db import connection
@@ -77,7 +75,9 @@ def worker(attached: bool) -> None:
 
             connection.close()  # the pool's processes must not inherit it
             quiet = ["--without-gossip", "--without-mingle", "--without-heartbeat"]
-            app.worker_main(["--quiet", "worker", "--concurrency=2", *quiet])
+            # Windows cannot fork, and on a Mac the system's libraries crash in a forked child.
+            pool = "prefork" if sys.platform == "linux" else "threads"
+            app.worker_main(["--quiet", "worker", f"--pool={pool}", "--concurrency=2", *quiet])
         else:
             from jobs.worker import work_forever
 
@@ -98,38 +98,22 @@ def manage(arguments: tuple[str, ...]) -> None:
             execute_from_command_line(["clausewise manage", *arguments])
 
 
+def _bound(host: str, port: int) -> list[socket.socket]:
+    """waitress would bind with SO_REUSEADDR, which on Windows shares a port that is in use."""
+    name = None if host == "*" else host.strip("[]")
+    found = socket.getaddrinfo(name, port, type=socket.SOCK_STREAM, flags=socket.AI_PASSIVE)
+    return [
+        socket.create_server(address, family=family) for family, *_, address in dict.fromkeys(found)
+    ]
+
+
 def _connection_limit() -> int:
     """Every open page holds a connection, so waitress's 100 would turn a large team away."""
     if sys.platform == "win32":
         return 400  # its select() takes 512 sockets
-    open_files = os.sysconf("SC_OPEN_MAX")
+    import resource
+
+    soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
+    open_files = max(soft, min(hard, 1024))  # a Mac starts with 256
+    resource.setrlimit(resource.RLIMIT_NOFILE, (open_files, hard))
     return max(100, min(2000, open_files - 150))
-
-
-@contextmanager
-def _supervised_worker() -> Iterator[None]:
-    """Keep a worker running. It reads a pipe from us, so it ends even if we are killed."""
-    stopping = threading.Event()
-    command = [sys.executable, "-P", "-m", "clausewise", "worker", "--attached"]
-
-    def supervise() -> None:
-        while not stopping.is_set():
-            # Its own session keeps Ctrl-C from reaching it first.
-            with subprocess.Popen(command, stdin=subprocess.PIPE, start_new_session=True) as child:
-                while child.poll() is None and not stopping.wait(1):
-                    pass
-            if not stopping.wait(1):
-                tell("The worker stopped; starting another.")
-
-    supervisor = threading.Thread(target=supervise)
-    supervisor.start()
-    try:
-        yield
-    finally:
-        stopping.set()
-        supervisor.join()
-
-
-def _stop_with_parent() -> None:
-    os.read(sys.stdin.fileno(), 1)
-    os.kill(os.getpid(), signal.SIGTERM)

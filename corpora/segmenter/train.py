@@ -49,7 +49,8 @@ def train(examples: Sequence[Example], model: Path) -> None:
     # CRFsuite fails silently on a path that it cannot write; a copy says what is wrong.
     with TemporaryDirectory() as folder:
         trained = Path(folder, "model")
-        trainer.train(str(trained))
+        # It opens the file by C's fopen, which on Windows reads C:\Users\Jürgen in a code page.
+        trainer.train(str(trained).encode("mbcs" if sys.platform == "win32" else "utf-8"))
         shutil.copyfile(trained, model)
 
 

@@ -1,6 +1,7 @@
 """The running text of a PDF."""
 
 import json
+import os
 import re
 import subprocess
 import sys
@@ -79,7 +80,7 @@ def _pages(file: SourceFile) -> list[Page]:
             reader.wait()
         if reader.returncode == ENCRYPTED:
             raise BadInput.at(file.name, "the PDF has a password; save it without one")
-        limits.check_pdf_text(file.name, len(file.data), printed.tell())
+        limits.check_pdf_text(file.name, len(file.data), printed.seek(0, os.SEEK_END))
         printed.seek(0)
         pages = [
             Page(height, [Line(_plain(text), *place) for text, *place in lines])
@@ -91,9 +92,10 @@ def _pages(file: SourceFile) -> list[Page]:
 
 
 def _watch(file: SourceFile, reader: "subprocess.Popen[bytes]") -> None:
-    process = psutil.Process(reader.pid)
     while reader.poll() is None:
-        with suppress(psutil.NoSuchProcess):
+        # Windows and macOS deny access to a process that is just ending.
+        with suppress(psutil.NoSuchProcess, psutil.AccessDenied):
+            process = psutil.Process(reader.pid)
             # On Windows, a virtual environment's Python starts the real one as its child.
             own = [process, *process.children()]
             seconds = sum(each.cpu_times().user for each in own)

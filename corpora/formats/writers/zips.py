@@ -2,6 +2,7 @@
 
 import re
 import time
+import unicodedata
 import zipfile
 from collections.abc import Iterable, Iterator
 from itertools import count
@@ -11,6 +12,7 @@ from corpora.formats.names import is_litter
 Entry = tuple[str, Iterable[bytes]]
 
 UNSAFE = re.compile(r'[\x00-\x1f<>:"\\|?*]')
+DEVICE_ON_WINDOWS = re.compile(r"(con|prn|aux|nul|(com|lpt)[1-9¹²³]) *(\.|$)", re.IGNORECASE)
 LONGEST_PART_BYTES = 200
 
 
@@ -57,11 +59,17 @@ class FileNames:
     def new(self, name: str) -> str:
         path = "/".join(map(_safe, name.split("/")))
         numbered = (f"{path} ({number})" if number > 1 else path for number in count(1))
-        free = next(each for each in numbered if each.casefold() not in self._taken)
-        self._taken.add(free.casefold())
+        free = next(each for each in numbered if _as_compared(each) not in self._taken)
+        self._taken.add(_as_compared(free))
         return free
+
+
+def _as_compared(path: str) -> str:
+    """A Mac also takes é for the same letter whether it is one code point or two."""
+    return unicodedata.normalize("NFC", path.casefold())
 
 
 def _safe(part: str) -> str:
     short = UNSAFE.sub("_", part).encode()[:LONGEST_PART_BYTES].decode(errors="ignore")
-    return f"_{short}" if not short or is_litter(short) else short
+    is_special = not short or is_litter(short) or DEVICE_ON_WINDOWS.match(short)
+    return f"_{short}" if is_special else short
