@@ -72,8 +72,11 @@ if _database["ENGINE"].endswith("sqlite3"):
         # Taking the write lock at once makes writers queue; upgrading a read lock makes them fail.
         "transaction_mode": "IMMEDIATE",
         "timeout": 60,
-        # With FULL, a confirmed save survives a power cut. temp_store=2 is memory.
-        "init_command": "PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL; PRAGMA temp_store=2",
+        # With FULL, a confirmed save survives a power cut. A Mac needs fullfsync for that.
+        "init_command": (
+            "PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL; PRAGMA fullfsync=ON; "
+            "PRAGMA temp_store=MEMORY"
+        ),
     }
 elif _database["ENGINE"].endswith("postgresql"):
     # A server that does not answer must not hold a thread, or the health check, for minutes.

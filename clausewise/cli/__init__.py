@@ -10,6 +10,7 @@ from clausewise.cli import (
     accounts,
     agree,
     backups,
+    console,
     doctor,
     exporting,
     importing,
@@ -26,6 +27,7 @@ from clausewise.cli import (
 @click.version_option(package_name="clausewise")
 def main() -> None:
     """Linguistic annotation studies, from raw text to adjudicated gold."""
+    console.write_utf8()
 
 
 for command in (
