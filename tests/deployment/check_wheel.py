@@ -85,13 +85,13 @@ def test_requirements_txt_pins_just_what_the_wheel_needs(installed):
 
 
 def test_it_segments_a_text(installed):
-    Path("story.txt").write_text(STORY)
+    Path("story.txt").write_text(STORY, encoding="utf-8")
     clauses = installed.run("segment", "story.txt").stdout.splitlines()
     assert clauses == ["She left", "because it rained.", "Nobody followed her."]
 
 
 def test_it_imports_labels_and_reports_on_them(installed):
-    Path("labels.csv").write_text(TABLE)
+    Path("labels.csv").write_text(TABLE, encoding="utf-8")
     installed.run("import", "ratings", "labels.csv", "--scheme", "specificity")
     figures = json.loads(installed.run("report", "ratings", "--format", "json").stdout)["figures"]
     alphas = [each for each in figures if each["field"] == "rating" and "alpha" in each["measure"]]
