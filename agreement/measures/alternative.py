@@ -14,6 +14,7 @@ from agreement.measures.arrays import Floats, Integers
 from agreement.measures.labels import MISSING
 from agreement.measures.ratings import Ratings
 from agreement.measures.result import tidy
+from common import notebook
 
 LEAST_ITEMS = 30
 FALSE_DISCOVERY_RATE = 0.05
@@ -62,6 +63,13 @@ class AltTest:
     @property
     def passed(self) -> bool | None:
         return None if self.winning_rate is None else self.winning_rate >= 0.5
+
+    def _repr_html_(self) -> str:
+        names = ("n", "winning_rate", "advantage_probability", "passed", "reason")
+        verdict = notebook.table([{name: getattr(self, name) for name in names}])
+        return verdict + notebook.table([vars(each) for each in self.contests]) * bool(
+            self.contests
+        )
 
 
 class Given(NamedTuple):

@@ -8,6 +8,7 @@ import numpy as np
 from agreement.measures.arrays import Floats, ranks, ratio, whole_numbers
 from agreement.measures.labels import MISSING
 from agreement.measures.ratings import Ratings
+from common import notebook
 
 # EM crosses long plateaus: on a real corpus, stopping at 1e-6 gave hundreds of other labels.
 TOLERANCE = 1e-8
@@ -35,6 +36,14 @@ class Consensus:
     def labels(self) -> list[Hashable]:
         """The most probable category of each row. Of equally probable ones, the first."""
         return [self.categories[code] for code in self.posteriors.argmax(axis=1)]
+
+    def _repr_html_(self) -> str:
+        raters = [{"rater": n, "reliability": each} for n, each in enumerate(self.reliability)]
+        first = zip(self.labels, self.posteriors[: notebook.MOST_ROWS].max(axis=1), strict=False)
+        rows = [{"row": n, "label": label, "probability": p} for n, (label, p) in enumerate(first)]
+        state = "Converged" if self.converged else "Not converged"
+        fit = f"{state} after {self.iterations:,} iterations."
+        return notebook.table(raters, fit) + notebook.table(rows, total=len(self.posteriors))
 
 
 class Answers:

@@ -1,7 +1,12 @@
 """What every measure returns."""
 
 from dataclasses import dataclass, fields, replace
-from typing import Literal, Self
+from typing import Any, Literal, Self
+
+from common import notebook
+
+SHOWN = ["measure", "n", "value", "low", "high", "interval", "interval_reason"]
+SHOWN += ["observed", "expected", "d_observed", "d_expected", "reason"]
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -24,6 +29,14 @@ class Interval:
 
     def with_interval(self, other: "Interval") -> Self:
         return replace(self, **{each.name: getattr(other, each.name) for each in fields(Interval)})
+
+    def _row(self) -> dict[str, Any]:
+        """What a notebook shows of a result: its value always, and the terms that it has."""
+        cells = {name: getattr(self, name, None) for name in SHOWN}
+        return {name: cell for name, cell in cells.items() if cell is not None or name == "value"}
+
+    def _repr_html_(self) -> str:
+        return notebook.table([self._row()])
 
 
 @dataclass(frozen=True)

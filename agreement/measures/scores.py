@@ -5,6 +5,8 @@ from dataclasses import dataclass, fields
 from statistics import fmean
 from typing import Any, NamedTuple, Self
 
+from common import notebook
+
 
 class Score(NamedTuple):
     recall: float
@@ -24,6 +26,11 @@ class CoreferenceScores:
     lea: Score
     blanc: Score
     conll_f1: float
+
+    def _repr_html_(self) -> str:
+        scores = {name: each for name, each in vars(self).items() if isinstance(each, Score)}
+        rows = [{"score": name, **each._asdict()} for name, each in scores.items()]
+        return notebook.table([*rows, {"score": "conll_f1", "f1": self.conll_f1}])
 
 
 @dataclass(frozen=True)

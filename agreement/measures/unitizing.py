@@ -20,6 +20,7 @@ from agreement.measures.arrays import Floats, ratio, sum_by
 from agreement.measures.continuum import Continuum, Unit
 from agreement.measures.intervals import error_by_document, interval_of
 from agreement.measures.result import Interval, tidy
+from common import notebook
 
 # For each rater, units that are in the order of the text and do not overlap.
 _Raters: TypeAlias = Sequence[Sequence[Unit]]
@@ -46,6 +47,10 @@ class UnitizingAgreement(Interval):
     d_expected: float | None = None
     reason: Literal["no_pairable_items", "no_units", "one_category"] | None = None
     per_label: dict[Hashable, "UnitizingAgreement"] | None = None
+
+    def _repr_html_(self) -> str:
+        labels = [{"label": name} | each._row() for name, each in (self.per_label or {}).items()]
+        return notebook.table([{"label": "all labels"} | self._row(), *labels])
 
 
 def unitizing_alpha_2004(continuum: Continuum) -> UnitizingAgreement:

@@ -5,7 +5,8 @@ LOADED = """
 import sys, django
 django.setup()
 import clausewise.cli, clausewise.urls
-print(*{"cassis", "pandas", "pdfminer", "pyarrow", "scipy", "sklearn", "spacy"} & sys.modules.keys())
+large = {"cassis", "pandas", "pdfminer", "pyarrow", "scipy", "sklearn", "spacy"}
+print(*large & sys.modules.keys())
 """
 
 
