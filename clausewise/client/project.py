@@ -132,7 +132,7 @@ class Project(_Routes):
 
     def judgments(self, *, submitted: bool | None = True, **filters: Any) -> Rows:
         """A row for each judgment, with a column for each field. None gives drafts too."""
-        as_row = partial(rows.judgment, kinds=self._kinds())
+        as_row = partial(rows.judgment, models=self._models())
         return self._labels("judgments/", as_row, {"submitted": submitted, **filters})
 
     def gold(self, **filters: Any) -> Rows:
@@ -177,14 +177,14 @@ class Project(_Routes):
         fields = self.call("GET", "scheme/")["fields"]
         return Rows(as_row(each, items, fields) for each in found)
 
-    def _kinds(self) -> dict[int, str]:
-        """Whether each member is a person or a model, which only a lead may list."""
+    def _models(self) -> set[int] | None:
+        """The members that are models, which only a lead may list."""
         try:
-            return {member["id"]: member["kind"] for member in self.rows("members/")}
+            return {member["id"] for member in self.rows("members/", kind="model")}
         except ApiError as error:
             if error.status != HTTPStatus.FORBIDDEN:
                 raise
-            return {}
+            return None
 
     def _finished(self, route: str, work: Row, causes: str) -> Row:
         def has_ended() -> bool:

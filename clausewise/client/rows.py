@@ -16,11 +16,14 @@ class Rows(list[Row]):
         return notebook.table(self)
 
 
-def judgment(given: Row, items: Mapping[int, Row], fields: Mapping[str, Row], kinds: Mapping[int, str]) -> Row:
+def judgment(
+    given: Row, items: Mapping[int, Row], fields: Mapping[str, Row], models: set[int] | None
+) -> Row:
+    kind = "model" if given["member"] in (models or ()) else "person"
     return {
         **_place(given["item"], items),
         "annotator": given["annotator"],
-        "annotator_kind": kinds.get(given["member"]),
+        "annotator_kind": None if models is None else kind,
         "round": given["round"],
         "submitted": given["submitted_at"] is not None,
         **_cells(given["values"], fields),

@@ -105,8 +105,11 @@ def test_pages_are_read_from_the_given_address_whatever_the_links_say(api, site)
     project.add_texts(posts)
     project.add_texts(["Post 3."])
     project.add_texts(["Post 4."])
-    project.add_model_labels("guess", {project.items()[0]["id"]: {"rating": 4}})
-    assert [(row["rating"], row["underspecified"]) for row in project.judgments()] == [(4, [])]
+    span = {"begin": 0, "end": 4, "question": "Which?", "answer": "nowhere"}
+    values = {"rating": 4, "underspecified": [span]}
+    project.add_model_labels("guess", {project.items()[0]["id"]: values})
+    [row] = project.judgments()
+    assert (row["rating"], row["underspecified"][0]["text"]) == (4, "Post")
     with proxy(site[0], lambda request: None) as (url, seen):  # The links name the site itself.
         items = Client(url).project("pages").items(page_size=2)
     assert [item["text"] for item in items] == [f"Post {n}." for n in range(5)]

@@ -39,7 +39,7 @@ def test_other_results_have_a_row_for_each_part():
         BAD,
     ]
     chains = [[(0, 1), (2, 3)]]
-    assert ["muc", "1.000", "1.000", "1.000"] in cells(measures.coreference(chains, chains))
+    assert ["muc", "1.000", "1.000", "1.000"] in cells(measures.coreference([(chains, chains)]))
     assert [row[0] for row in cells(measures.alt_test(RATINGS, 2, epsilon=0.1))][2:] == [
         "rater",
         "0",
