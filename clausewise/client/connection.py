@@ -12,7 +12,7 @@ from urllib3.util import Retry
 
 from clausewise.client.errors import ApiError, ClientError, Unreachable
 
-PAGE_SIZE = 1000
+PAGE_SIZE = 500
 CONNECT_SECONDS = 10
 # 409 says that an earlier try of the same write is still running.
 TRY_AGAIN = (409, 429, 502, 503, 504)

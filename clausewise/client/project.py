@@ -105,8 +105,9 @@ class Project(_Routes):
         if not records:
             raise ClientError("The list of texts is empty.")
         for index, record in enumerate(records):
-            if not isinstance(record.get("text", ""), str):
-                raise ClientError(f"The text at index {index} is no string: {record['text']!r}.")
+            # The server would skip a blank row. A record with named parts has no `text`.
+            if "text" in record and not (isinstance(text := record["text"], str) and text.strip()):
+                raise ClientError(f"The text at index {index} is blank or no string: {text!r}.")
         # pandas has NaN for a missing value.
         whole = ({key: each for key, each in record.items() if each == each} for record in records)
         data = "".join(json.dumps(record, default=str) + "\n" for record in whole).encode()

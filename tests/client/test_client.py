@@ -143,6 +143,7 @@ def test_errors_say_what_is_wrong_and_never_show_the_token(api, site):
             (lambda: project.add_model_labels("m", {10**6: {}}), ApiError, "entry 0: "),
             (lambda: project.add_texts("One text."), ClientError, "list of texts"),
             (lambda: project.add_texts([]), ClientError, "list of texts"),
+            (lambda: project.add_texts(["A.", "B.", " "]), ClientError, "index 2"),
             (lambda: project.add_texts(["A.", None]), ClientError, "index 1"),
             (lambda: project.add_texts([{"likes": 1}]), JobFailed, "import .* failed.\n.*text"),
             (lambda: project.export("a.csv", "xlsx"), ClientError, "is a .xlsx file"),
