@@ -5,15 +5,15 @@ import re
 
 import pytest
 from django.contrib.auth import get_user
-from django.test import Client
 
-from accounts import invitations, throttle, tokens
+from accounts import invitations, throttle
 from accounts.models import Invitation, ResetLink, User
 from annotation import schemes
 from annotation.crowd import admission
 from annotation.models import Member
 from annotation.projects import lifecycle, members
 from common.errors import Refused
+from tests.api.calls import Api
 from tests.cast import PASSWORD, open_crowd, user
 
 
@@ -41,12 +41,11 @@ def test_the_administrators_pages_are_shut(team, lena, action):
 
 
 def test_no_link_is_made_for_her_place_even_after_removing_her(team, lena):
-    api = {"Authorization": f"Bearer {tokens.issue(team.lena.user, 'script')}"}
     for state in ("removed", "active"):
         members.set_state(team.ann, state)
         page = lena.post(team.url(f"people/{team.ann.pk}/link/"), follow=True)
         assert "needs no invitation" in page.text
-        reply = Client().post(f"/api/v1{team.url()}members/{team.ann.pk}/invitation/", headers=api)
+        reply = Api(team.lena).post(f"members/{team.ann.pk}/invitation/")
         assert "needs no invitation" in reply.text
     assert not Invitation.objects.exists()
 
