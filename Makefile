@@ -69,4 +69,4 @@ test-postgresql: install-dev
 
 # Apart from `test`, because it needs a package index.
 test-wheel: install-dev
-	$(BIN)/pytest -p no:cacheprovider tests/deployment/check_wheel.py
+	$(BIN)/pytest -p no:cacheprovider $(addprefix tests/deployment/, check_wheel.py check_installing.py)

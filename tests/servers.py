@@ -174,14 +174,14 @@ class Installation:
         return done
 
     @contextmanager
-    def serving(self):
+    def serving(self, patience=60):
         """Yields the site's address, and the administrator's link if one was printed."""
         port = free_port()
         with tempfile.TemporaryFile("w+", encoding="utf-8") as output:
             command = self.command("serve", "--port", port)
             with running(command, env=self.environment, stdout=output) as process:
                 url = f"http://127.0.0.1:{port}"
-                eventually(lambda: process.poll() is not None or _answers(port))
+                eventually(lambda: process.poll() is not None or _answers(port), patience)
                 assert process.poll() is None, "the server stopped at once"
                 output.seek(0)
                 link = re.search(r"http\S+", output.read())

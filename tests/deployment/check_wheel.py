@@ -14,6 +14,7 @@ from pathlib import Path
 
 import pytest
 import requests
+from packaging.requirements import Requirement
 
 from tests.deployment.visitor import Visitor
 from tests.prerequisites import ROOT
@@ -79,7 +80,8 @@ def test_requirements_txt_pins_just_what_the_wheel_needs(installed):
     def names(lines):
         return {re.sub(r"[-_.]", "-", re.split(r"==|-\d", line)[0]).lower() for line in lines}
 
-    pinned = re.findall(r"^\w.*", (ROOT / "requirements.txt").read_text(), re.MULTILINE)
+    lines = re.findall(r"^\w.*", (ROOT / "requirements.txt").read_text(), re.MULTILINE)
+    pinned = [line for line in lines if ";" not in line or Requirement(line).marker.evaluate()]
     found = installed.home.parent.glob("venv/lib/*/site-packages/*.dist-info")
     assert names(path.name for path in found) == names(pinned) | {"clausewise"}
 

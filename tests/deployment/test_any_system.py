@@ -1,11 +1,14 @@
 """What differs between Windows, macOS and Linux. The workflow runs this file on all three."""
 
+import ast
 import socket
+import tomllib
 
 import psutil
 import pytest
 
 from corpora.formats.writers.zips import FileNames
+from tests.prerequisites import ROOT
 from tests.servers import Installation, eventually, free_port, running
 
 
@@ -48,6 +51,22 @@ def test_output_is_utf8_whatever_the_code_page(laptop, tmp_path):
     clauses = laptop.run("segment", tmp_path / "story.txt").stdout
     assert clauses.splitlines() == ["She left Łódź", "because κ fell."]
     assert "Łódź" in laptop.run("segment", tmp_path / "Łódź.txt", check=False).stderr
+
+
+def test_no_file_is_read_or_written_in_the_default_encoding():
+    """Ruff's rule for this misses a path whose type it cannot see."""
+    project = tomllib.loads((ROOT / "pyproject.toml").read_text(encoding="utf-8"))
+    calls = [
+        (f"{path}:{node.lineno}", [keyword.arg for keyword in node.keywords])
+        for package in project["tool"]["importlinter"]["root_packages"]
+        for path in (ROOT / package).rglob("*.py")
+        if b"_text(" in (source := path.read_bytes())
+        for node in ast.walk(ast.parse(source))
+        if isinstance(node, ast.Call)
+        and getattr(node.func, "attr", "") in ("read_text", "write_text")
+    ]
+    assert calls
+    assert [place for place, keywords in calls if "encoding" not in keywords] == []
 
 
 def test_exported_files_can_be_unpacked_on_windows_and_on_a_mac():
