@@ -11,4 +11,5 @@ class AgreementConfig(AppConfig):
         import_module("agreement.reports.dataset_card")  # describes exported datasets
         import_module("agreement.snapshots.refreshing")  # listens for changes, and handles jobs
         import_module("agreement.adjudication.claims")
+        import_module("agreement.background")  # handles tasks
         import_module("annotation.example")  # handles the job that fills its Models page

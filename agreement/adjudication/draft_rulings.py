@@ -3,6 +3,7 @@
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from typing import Any
 
 from django.db import transaction
 from django.db.models import F
@@ -114,6 +115,21 @@ class Progress:
         judged = [each.values for each in self.judgments]
         chains = settle(self.comparison.scheme, self.comparison.text, judged, interview)
         return Outcome(interview, chains)
+
+
+def take_step(progress: Progress, step: dict[str, Any]) -> None:
+    """One of `finish`, `back`, `again`, `side` and `option` says what the step is."""
+    seen = {"version": step["version"], "basis": step["basis"]}
+    if step["finish"]:
+        rule(progress, **{key: step[key] for key in ("rest", "reason", "revision")}, **seen)
+    elif step["back"]:
+        step_back(progress, **seen)
+    elif step["again"]:
+        start_again(progress, **seen)
+    elif step["side"]:
+        side_with(progress, step["side"], **seen)
+    else:
+        answer(progress, step["question"], step["option"], **seen)
 
 
 def answer(progress: Progress, key: str, option: str, *, version: int, basis: str) -> None:

@@ -1,7 +1,5 @@
 """The page on which the differences in chains are settled one by one."""
 
-from typing import Any
-
 from django.contrib import messages
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
@@ -43,7 +41,7 @@ def step(request: HttpRequest, member: Member, pk: int) -> HttpResponse:
     progress = _progress(member, pk)
     try:
         data = StepForm(request.POST).checked()
-        _take(progress, data)
+        draft_rulings.take_step(progress, data)
     except Refused as refusal:
         messages.error(request, str(refusal))
     else:
@@ -51,21 +49,6 @@ def step(request: HttpRequest, member: Member, pk: int) -> HttpResponse:
             request.session[JUST_RULED] = pk
             return redirect(address(request, "item", member, pk))
     return redirect(address(request, "differences", member, pk))
-
-
-def _take(progress: Progress, data: dict[str, Any]) -> None:
-    seen = {"version": data["version"], "basis": data["basis"]}
-    if data["finish"]:
-        said = {key: data[key] for key in ("rest", "reason", "revision")}
-        draft_rulings.rule(progress, **said, **seen)
-    elif data["back"]:
-        draft_rulings.step_back(progress, **seen)
-    elif data["again"]:
-        draft_rulings.start_again(progress, **seen)
-    elif data["side"]:
-        draft_rulings.side_with(progress, data["side"], **seen)
-    else:
-        draft_rulings.answer(progress, data["question"], data["option"], **seen)
 
 
 def _progress(member: Member, pk: int) -> Progress:

@@ -1,13 +1,18 @@
-from django.contrib import messages
+from typing import Any
+
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
+from django.urls import reverse
+from django_htmx.http import HttpResponseClientRefresh
 
-from agreement import estimates
+from agreement import background, estimates
 from agreement.estimates import Method, preview
-from agreement.forms.gold import MethodForm
+from agreement.forms.gold import MethodForm, TaskForm
+from agreement.models import Task
 from annotation.models import Gold, Member, Role
 from annotation.projects.access import for_roles
 from annotation.work import blind
+from jobs.status import delay
 
 EXPLANATIONS = {
     Method.UNANIMOUS: "Everyone gave the same label.",
@@ -22,14 +27,14 @@ EXPLANATIONS = {
 def choose(request: HttpRequest, member: Member) -> HttpResponse:
     project = member.project
     if request.method == "POST":
-        choice = MethodForm(request.POST).checked()
-        count = estimates.apply(project, **choice)
-        units = f"{project.scheme.unit}s"
-        messages.success(
-            request,
-            f"{choice['method'].label} is applied. {units.capitalize()} with gold: {count:,}.",
-        )
-        return redirect("gold", project.slug)
+        action = background.preview_gold if "preview" in request.POST else background.apply_gold
+        task = background.start(member, action, MethodForm(request.POST).checked())
+        return redirect(reverse("gold", args=[project.slug], query={"task": task.pk}))
+    asked = _asked(request, member)
+    if "HX-Request" in request.headers:
+        if not (asked and asked["status"].running):
+            return HttpResponseClientRefresh()
+        return render(request, "agreement/gold_task.html", asked)
     in_use = estimates.method_in_use(project)
     context = {
         "tab": "assignment",
@@ -40,11 +45,27 @@ def choose(request: HttpRequest, member: Member) -> HttpResponse:
         "method": in_use,
         "replace_imported": False,
         "preview": None,
+        "task": None,
         "threshold": project.threshold(),
         "has_imported": blind.gold_for(member).filter(source=Gold.Source.IMPORT).exists(),
     }
-    if "method" in request.GET:
-        choice = MethodForm(request.GET).checked()
-        context |= {name: value for name, value in choice.items() if value is not None}
-        context["preview"] = preview.preview(estimates.plan(project, **choice), member)
-    return render(request, "agreement/gold.html", context)
+    return render(request, "agreement/gold.html", context | asked)
+
+
+def _asked(request: HttpRequest, member: Member) -> dict[str, Any]:
+    """The task that the address names, with the choice that it was given."""
+    if not (pk := TaskForm(request.GET).checked()["task"]):
+        return {}
+    actions = [background.preview_gold.__name__, background.apply_gold.__name__]
+    if not (task := background.tasks_of(member).filter(pk=pk, action__in=actions).first()):
+        return {}  # an old link, or another lead's
+    is_preview = task.action == actions[0]
+    is_shown = is_preview and task.state == Task.State.DONE
+    return {name: value for name, value in task.arguments.items() if value is not None} | {
+        "method": Method(task.arguments["method"]),
+        "task": task,
+        "is_preview": is_preview,
+        "status": background.status(task),
+        "delay": delay(background.JOB, task.pk),
+        "preview": preview.preview(task.result, member) if is_shown else None,
+    }

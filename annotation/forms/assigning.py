@@ -52,3 +52,10 @@ class AssigneesForm(PlainForm):
 class GenreForm(AssigneesForm):
     genre = forms.CharField(widget=forms.HiddenInput, strip=False)
     overlap = forms.IntegerField(required=False, min_value=1, max_value=50)
+
+    @classmethod
+    def of(cls, project: Project, genre: str, data: Any) -> "GenreForm":
+        present = Assignment.objects.filter(member__project=project, genre=genre)
+        form = cls(project, data, present, auto_id=False)
+        form.initial.update(genre=genre, overlap=project.genre_overlaps.get(genre))
+        return form

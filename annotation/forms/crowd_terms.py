@@ -82,7 +82,7 @@ class TermsForm(forms.ModelForm):  # type: ignore[type-arg]
 
     @property
     def stopping_ids(self) -> str:
-        return " ".join(str(record.worker.pk) for record in self.stopping)
+        return " ".join(map(str, sorted(record.worker.member_id for record in self.stopping)))
 
     def _ask_before_stopping(self) -> None:
         tried = copy(self.instance)

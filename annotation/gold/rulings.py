@@ -53,6 +53,12 @@ def lacking(scheme: Scheme, values: Values) -> str | None:
     return None
 
 
+def answer(item: Item, author: Member, *, values: Values, reason: str, revision: int) -> Ruling:
+    """The answer to a training item, which rests on nobody's judgment."""
+    reading = own_reading(item, author, values, reason)
+    return rule(item, author, [reading], revision=revision, basis="", reason=reason)
+
+
 def own_reading(item: Item, author: Member, entered: Values, reason: str) -> Values:
     values = whole_reading(item, author, entered)
     if not reason.strip():

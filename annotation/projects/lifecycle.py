@@ -11,7 +11,7 @@ from annotation.items import changes, passages, short_texts
 from annotation.learner import upkeep
 from annotation.models import Member, Project, Round
 from annotation.schemes import Scheme
-from annotation.work import finality, overlaps
+from annotation.work import assignment, finality, overlaps
 from corpora.models import Corpus
 
 OVERLAP_SETTINGS = {"overlap", "genre_overlaps", "sample_share", "sample_seed"}
@@ -77,6 +77,16 @@ def configure(project: Project, **settings: object) -> None:
         overlaps.plan(project, project.documents.removed())  # They may be restored.
     if changed & {"passage_size", *OVERLAP_SETTINGS, *GOLD_SETTINGS}:
         changes.announce(project.pk, project.documents.all())
+
+
+@transaction.atomic
+def configure_genre(
+    project: Project, genre: str, overlap: int | None, people: list[Member]
+) -> None:
+    """With no overlap it has the project's, and with no people it is open to all."""
+    by_genre = project.genre_overlaps | {genre: overlap}
+    configure(project, genre_overlaps={name: own for name, own in by_genre.items() if own})
+    assignment.assign(project, people, genre=genre)
 
 
 @transaction.atomic

@@ -1,5 +1,4 @@
 from django.contrib import messages
-from django.db import transaction
 from django.http import HttpRequest, HttpResponse, HttpResponseBase
 from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_POST
@@ -40,10 +39,7 @@ def overview(request: HttpRequest, member: Member) -> HttpResponse:
 def genre(request: HttpRequest, member: Member) -> HttpResponseBase:
     project = member.project
     data = GenreForm(project, request.POST).checked()
-    overlaps = project.genre_overlaps | {data["genre"]: data["overlap"]}
-    with transaction.atomic():
-        lifecycle.configure(project, genre_overlaps={g: n for g, n in overlaps.items() if n})
-        assignment.assign(project, data["people"], genre=data["genre"])
+    lifecycle.configure_genre(project, **data)
     messages.success(request, f"The genre {data['genre']} is saved.")
     return back(request)
 
@@ -59,9 +55,7 @@ def document(request: HttpRequest, member: Member, pk: int) -> HttpResponseBase:
 
 
 def _genre_form(project: Project, name: str) -> GenreForm:
-    present = Assignment.objects.filter(member__project=project, genre=name)
-    form = GenreForm(project, None, present, auto_id=False)
-    form.initial.update(genre=name, overlap=project.genre_overlaps.get(name))
+    form = GenreForm.of(project, name, None)
     form.fields["overlap"].widget.attrs.update(
         {"placeholder": project.overlap, "aria-label": f"Overlap of {name}"}
     )

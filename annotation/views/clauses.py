@@ -17,7 +17,7 @@ PAGE_SIZE = 50
 
 @for_roles(Role.LEAD)
 def page(request: HttpRequest, member: Member) -> HttpResponse:
-    project = _project(member)
+    project = with_clauses(member.project)
     if request.method == "POST":
         if "remove" in request.POST:
             segmenting.remove(project)
@@ -48,17 +48,21 @@ def page(request: HttpRequest, member: Member) -> HttpResponse:
 
 @for_roles(Role.LEAD)
 def download(request: HttpRequest, member: Member) -> HttpResponse:
-    if not (stored := Segmenter.objects.filter(project=member.project).first()):
+    return segmenter_file(member.project)
+
+
+def segmenter_file(project: Project) -> HttpResponse:
+    if not (stored := Segmenter.objects.filter(project=project).first()):
         raise Refused("This project has no segmenter.")
     response = HttpResponse(stored.content, content_type="application/json")
-    name = f"{member.project.slug}-segmenter.json"
+    name = f"{project.slug}-segmenter.json"
     response["Content-Disposition"] = content_disposition_header(True, name) or ""
     return response
 
 
 @for_roles(Role.LEAD)
 def edit(request: HttpRequest, member: Member, pk: int) -> HttpResponse:
-    project = _project(member)
+    project = with_clauses(member.project)
     document = get_object_or_404(project.documents.live(), pk=pk)
     if request.method == "POST":
         clauses.correct(document, _offsets(request), request.POST.get("seen", ""))
@@ -77,10 +81,10 @@ def edit(request: HttpRequest, member: Member, pk: int) -> HttpResponse:
     return render(request, "annotation/clause_editor.html", context)
 
 
-def _project(member: Member) -> Project:
-    if not segmenters.is_of_use(member.project.scheme):
+def with_clauses(project: Project) -> Project:
+    if not segmenters.is_of_use(project.scheme):
         raise Refused("This project’s scheme has no clauses.")
-    return member.project
+    return project
 
 
 def _offsets(request: HttpRequest) -> list[int]:

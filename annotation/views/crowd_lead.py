@@ -13,7 +13,7 @@ from accounts import once
 from accounts.http import posted, public_url
 from annotation.crowd import admission, questions, roster, terms, trust
 from annotation.forms.crowd_terms import DrawForm, TermsForm, TicksForm
-from annotation.models import Item, Member, Passage, Role, Worker
+from annotation.models import Item, Member, Passage, Project, Role, Worker
 from annotation.projects.access import back, for_roles
 from annotation.review import excerpts
 from annotation.work import blind, stages
@@ -130,9 +130,13 @@ def worker(request: HttpRequest, member: Member, pk: int) -> HttpResponse:
 
 @for_roles(Role.LEAD)
 def payroll(request: HttpRequest, member: Member) -> HttpResponse:
-    crowd = terms.of(member.project)
+    return payroll_file(member.project)
+
+
+def payroll_file(project: Project) -> HttpResponse:
+    crowd = terms.of(project)
     table = roster.payroll(roster.records(crowd) if crowd.pk else [])
-    headers = {"Content-Disposition": f'attachment; filename="{member.project.slug}-workers.csv"'}
+    headers = {"Content-Disposition": f'attachment; filename="{project.slug}-workers.csv"'}
     return HttpResponse(delimited.write_csv(table), delimited.WRITER.content_type, headers=headers)
 
 

@@ -1,5 +1,4 @@
 from django.contrib import messages
-from django.db import transaction
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_POST
@@ -8,7 +7,7 @@ from accounts.http import posted
 from annotation.forms.texts import DocumentForm
 from annotation.models import Member, ProjectDocument, Role, Round
 from annotation.projects.access import for_roles
-from annotation.repair import languages, lengths, texts
+from annotation.repair import details, languages, texts
 from common.errors import Refused
 
 
@@ -20,12 +19,8 @@ def change(request: HttpRequest, member: Member, pk: int) -> HttpResponse:
         return redirect("texts", member.project.slug)
     form = DocumentForm(document, posted(request))
     if form.is_valid():
-        writes = {"name": texts.rename, "genre": texts.set_genre, "sentences": lengths.change}
-        writes["language"] = lambda one, tag: languages.change(member.project, [one], tag)
         try:
-            with transaction.atomic():
-                for name in form.changed_data:
-                    writes[name](document, form.cleaned_data[name])  # type: ignore[operator]
+            details.change(document, {name: form.cleaned_data[name] for name in form.changed_data})
         except Refused as refusal:
             form.add_error(None, str(refusal))
             document.refresh_from_db()

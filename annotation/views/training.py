@@ -53,11 +53,7 @@ def answer(request: HttpRequest, member: Member, pk: int) -> HttpResponse:
     items = training.items(project)
     item = get_object_or_404(items, pk=pk)
     if request.method == "POST":
-        data = AnswerForm(request.POST).checked()
-        values = rulings.own_reading(item, member, data["values"], data["reason"])
-        rulings.rule(
-            item, member, [values], revision=data["revision"], basis="", reason=data["reason"]
-        )
+        rulings.answer(item, member, **AnswerForm(request.POST).checked())
         if following := items.filter(pk__gt=item.pk, gold=None).first():
             return redirect("training-answer", project.slug, following.pk)
         return redirect("training", project.slug)

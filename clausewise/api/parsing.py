@@ -76,6 +76,11 @@ class Shape(serializers.Serializer[Any]):
         return checked
 
 
+class NothingShape(Shape):
+    # The reply when what the request was about is gone.
+    detail = serializers.CharField(default="Done.")
+
+
 def whole_number(least: int = 1, most: int = 2**31 - 1, **options: Any) -> serializers.IntegerField:
     return serializers.IntegerField(min_value=least, max_value=most, **options)
 

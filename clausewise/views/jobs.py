@@ -11,6 +11,8 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 
 from accounts.access import for_administrators
+from agreement import background
+from agreement.models import Task
 from agreement.snapshots import refreshing
 from annotation.exporting import files
 from annotation.importing import uploads
@@ -19,6 +21,7 @@ from annotation.language_models import progress
 from annotation.learner import upkeep
 from annotation.models import ExportFile, Import, Member, ModelRun, Project, Role
 from annotation.projects.access import for_roles
+from annotation.repair import segmenting
 from clausewise.models import Webhook
 from clausewise.webhooks import messages as webhook_messages
 from jobs import status
@@ -48,6 +51,9 @@ SUBJECTS = {
     parsing.JOB: Subject("Parsing", Project, ""),
     uploads.JOB: Subject("Import", Import, "project__"),
     files.JOB: Subject("Export", ExportFile, "requested_by__project__"),
+    segmenting.TRAIN: Subject("Segmenter", Project, ""),
+    segmenting.CUT: Subject("Clauses", Project, ""),
+    background.JOB: Subject("A lead’s task", Task, "requested_by__project__"),
     webhook_messages.JOB: Subject("Webhook", Webhook, "project__"),
 }
 
@@ -59,11 +65,15 @@ def of_server(request: HttpRequest) -> HttpResponse:
 
 @for_roles(Role.LEAD)
 def of_project(request: HttpRequest, member: Member) -> HttpResponse:
+    return _page(request, jobs_of(member.project))
+
+
+def jobs_of(project: Project) -> QuerySet[Job]:
     own = Q()
     for kind, subject in SUBJECTS.items():
-        keys = subject.rows(**{f"{subject.to_project}pk": member.project_id}).values("key")
+        keys = subject.rows(**{f"{subject.to_project}pk": project.pk}).values("key")
         own |= Q(kind=kind, key__in=keys)
-    return _page(request, Job.objects.filter(own))
+    return Job.objects.filter(own)
 
 
 def _page(request: HttpRequest, jobs: QuerySet[Job]) -> HttpResponse:

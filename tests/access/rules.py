@@ -91,10 +91,14 @@ PAGES = {
 API = {
     "/api/v1/": {
         "any account": "GET:openapi.json GET:projects/",
-        "any lead": "POST:projects/ POST:archives/",
+        "any lead": "POST:projects/ POST:archives/ POST:example-project/",
+        "former lead": "POST:deleted/*/restore/",
     },
     "/api/v1/projects/*/": {
-        "team": "GET:. GET:scheme/ GET:items/ GET:items/*/ GET:judgments/",
+        "team": """
+            GET:. GET:scheme/ GET:items/ GET:items/*/ GET:judgments/
+            GET:guidelines/ GET:guidelines/*/ POST:guidelines/*/seen/
+        """,
         "annotator": """
             POST:batches/ POST:batches/*/judgments/ POST:batches/*/submit/ POST:batches/*/take-back/
         """,
@@ -102,6 +106,8 @@ API = {
         "reviewer": """
             GET:gold/ GET:items/*/comparison/ POST:rulings/ DELETE:items/*/ruling/
             GET:report/ GET:report/file/ GET:jobs/ GET:jobs/*/ GET:doubts/
+            POST:items/*/example/ GET:queue/ GET:items/*/differences/ POST:items/*/differences/
+            GET:frozen-reports/ GET:frozen-reports/*/file/
         """,
         "lead": """
             PATCH:. POST:batches/*/reopen/ POST:model-judgments/ GET:archive/
@@ -117,6 +123,23 @@ API = {
             GET:webhooks/ POST:webhooks/ DELETE:webhooks/*/ POST:webhooks/*/trial/
             GET:webhooks/*/deliveries/
             GET:exports/ POST:exports/ GET:exports/*/ GET:exports/*/file/
+            GET:training/items/ PUT:training/items/*/
+            DELETE:. PUT:scheme/ DELETE:imports/*/ DELETE:documents/*/ GET:tasks/ GET:tasks/*/
+            POST:jobs/*/retry/ POST:labels/ POST:labels/rename/ GET:labels/merge/ POST:labels/merge/
+            POST:guidelines/ GET:guidelines/*/send-back/ POST:guidelines/*/send-back/
+            POST:members/*/reclaim/ POST:members/*/anonymise/ POST:lift-blindness/
+            POST:documents/language/ POST:documents/*/restore/ GET:documents/*/clauses/
+            PUT:documents/*/clauses/ GET:segmenter/ POST:segmenter/ DELETE:segmenter/
+            GET:segmenter/file/ POST:segmenter/file/ POST:parse/ DELETE:anaphors/dropped/
+            POST:items/*/withdraw/ GET:assignment/ POST:assignment/genre/
+            PUT:documents/*/assignment/ POST:batches/*/reassign/ GET:progress/ GET:training/
+            PATCH:training/ POST:members/*/admit/ POST:members/*/retrain/ GET:tie-break/
+            PATCH:tie-break/ GET:repeat/ PATCH:repeat/ GET:stages/ PATCH:stages/ GET:crowd/
+            PATCH:crowd/ POST:crowd/link/ GET:crowd/questions/ POST:crowd/questions/ GET:workers/
+            GET:workers/file/ POST:workers/*/stop/ POST:workers/*/reinstate/ POST:workers/*/link/
+            GET:proposals/ POST:items/*/dismiss/ POST:items/*/split/ POST:items/*/merge/
+            POST:items/*/correct/ GET:gold-method/ POST:gold-method/ POST:gold-method/preview/
+            POST:model-labels/ POST:frozen-reports/ POST:frequencies/ DELETE:frequencies/
         """,
     },
 }

@@ -5,8 +5,9 @@ from itertools import cycle
 import pytest
 
 from accounts.models import User
+from agreement import background
 from agreement.reports import freezing
-from annotation import exporting
+from annotation import example, exporting
 from annotation.crowd import admission
 from annotation.projects import deletion, members
 from jobs.models import Job
@@ -28,6 +29,7 @@ class World:
         team.label(team.ann, [STATE, STATE])
         team.label(team.ben, [EVENT, STATE])
         export = exporting.start(team.lena, format="csv", content="judgments")
+        task = background.start(team.lena, background.preview_gold, {"method": "majority"})
         run_pending()
         crowd, gone = open_crowd(team.project), Team.create(name="Dodos").project
         deletion.delete(gone, "Dodos")
@@ -39,6 +41,7 @@ class World:
             User.objects.create_superuser("root"),
         ]
         self.visitors = dict(zip(VISITORS, map(Visitor, users), strict=True))
+        frozen = freezing.freeze(team.project, "Paper", team.lena)
         self.ids = {
             **dict.fromkeys(["items", "answers", "repair"], team.item(1).pk),
             **dict.fromkeys(["people", "members"], team.ann.pk),
@@ -47,7 +50,9 @@ class World:
             **dict.fromkeys(["runs", "model-runs"], team.project.model_runs.create(context=0).pk),
             "exports": export.pk,
             "webhooks": team.project.webhooks.create(events=[], was_finished=False).pk,
-            "frozen": freezing.freeze(team.project, "Paper", team.lena).pk,
+            **dict.fromkeys(["frozen", "frozen-reports"], frozen.pk),
+            "tasks": task.pk,
+            "workers": team.project.members.get(is_worker=True).pk,
             "imports": team.project.imports.get().pk,
             "jobs": Job.objects.filter(kind="agreement", key=team.project.pk).last().pk,
         }
@@ -60,7 +65,9 @@ class World:
 
 
 @pytest.fixture
-def world(team):
+def world(team, monkeypatch):
+    # The real example takes seconds to make, for each visitor who may.
+    monkeypatch.setattr(example, "create", lambda lead: Team.create(name="Example").project)
     return World(team)
 
 

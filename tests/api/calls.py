@@ -5,6 +5,7 @@ import re
 from django.test import Client
 
 from accounts import tokens
+from agreement.models import FrozenReport, Task
 from annotation.models import Batch, ExportFile, Import, Item, Member, ModelRun, ProjectDocument
 from clausewise.api.urls import urlpatterns
 from clausewise.models import Webhook
@@ -19,7 +20,10 @@ ID_OF = {
     "items": Item,
     "jobs": Job,
     "members": Member,
+    "reports": FrozenReport,
     "runs": ModelRun,
+    "tasks": Task,
+    "workers": Member,
 }
 
 
@@ -63,7 +67,7 @@ def operations():
 
 def addresses(pattern, project):
     """The pattern filled in with every id, of any project, that it could stand for."""
-    address = pattern.replace("<slug:project>", project.slug)
+    address = pattern.replace("<slug:project>", project.slug).replace("<int:version>", "1")
     kind = re.search(r"(\w+)/<int:id>", pattern)
     ids = ID_OF[kind[1]].objects.values_list("pk", flat=True) if kind else []
     return [address.replace("<int:id>", str(id)) for id in ids or [1]]
@@ -75,6 +79,8 @@ def everything_told_to(api):
     replies = [
         api.client.generic(method, address + queries.get(operation.function.__name__, ""))
         for pattern, method, operation in sorted(operations(), key=lambda each: each[1] != "get")
+        # One is there to end blindness, and the other takes seconds and reads no project.
+        if operation.function.__name__ not in ("lift_blindness", "create_example_project")
         for address in addresses(pattern, api.project)
     ]
     return "\n".join(reply.getvalue().decode(errors="replace") for reply in replies)

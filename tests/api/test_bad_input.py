@@ -42,7 +42,8 @@ def test_no_filter_takes_nul_and_no_id_is_too_large(cleo):
                 assert cleo.get(address, **{name: "9" * 30}).status_code < 500
             if "<int:id>" in pattern:
                 huge = addresses(pattern.replace("<int:id>", "9" * 30), cleo.project)[0]
-                assert cleo.get(huge).status_code == 404
+                needed = {"name": "report.md"} if "frozen" in pattern else {}
+                assert cleo.get(huge, **needed).status_code == 404
 
 
 @pytest.mark.parametrize("key", ["revision", "seconds", "values"])

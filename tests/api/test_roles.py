@@ -6,6 +6,7 @@ import pytest
 
 from annotation.gold import rulings
 from annotation.work import assignment, tiebreak
+from jobs.models import Job
 from jobs.running import run_pending
 from tests.api.calls import Api, everything_told_to
 from tests.cast import EVENT, GENERIC, STATE, Team, document
@@ -60,7 +61,8 @@ def test_a_reviewer_who_annotates_finds_no_label_or_gold_until_they_have_submitt
 def test_ids_of_another_project_open_nothing_in_ones_own(disputed):
     mo = Team.create(name="Tigers").join("Mo", "lead", "annotator", "adjudicator")
     assert not re.search(f"secret roar|{SECRETS}", labels_told_to(mo))
-    assert Api(mo).results("jobs/", kind="agreement") == []
+    ids = [each["id"] for each in Api(mo).results("jobs/", kind="agreement")]
+    assert not Job.objects.filter(pk__in=ids).exclude(key=mo.project_id).exists()
     assert disputed.ann.batches.get().state == "submitted"
 
 

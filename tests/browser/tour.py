@@ -4,6 +4,7 @@ from django.test import override_settings
 
 from accounts import invitations, passwords
 from accounts.models import User
+from agreement import background
 from annotation import importing
 from annotation.crowd import admission, standing
 from annotation.language_models import runs
@@ -22,7 +23,7 @@ OF_LEAD = {
         dashboard/ dashboard/diagnosis/ dashboard/items/?field=se_type report/ queue/?status=all
         items/ items/{item}/ items/{item}/history/ texts/ texts/{text}/ people/ people/{ann}/
         assignment/ training/ tie-break/ repeat/ repair/ repair/{item}/ labels/ models/
-        gold/?method=majority guideline/ guideline/edit/ guideline/1/ guideline/1/send-back/
+        gold/?task={task} guideline/ guideline/edit/ guideline/1/ guideline/1/send-back/
         export/ settings/ learner/ suggestions/ doubts/ second-looks/ scheme/ texts/{text}/change/
         clauses/ texts/{text}/clauses/ webhooks/
         labels/merge/?field=se_type&old=REPORT&new=EVENT
@@ -61,7 +62,12 @@ def _ids(project):
     item = Item.objects.of(project).earliest("pk")
     members = project.members.order_by("pk")
     ann, last = members.get(name="Ann"), members.last()
-    return {"item": item.pk, "text": item.document_id, "ann": ann.pk, "last_member": last.pk}
+    task = background.start(
+        members.get(user=user("lena")), background.preview_gold, {"method": "majority"}
+    )
+    run_pending()
+    ids = {"item": item.pk, "text": item.document_id, "ann": ann.pk, "last_member": last.pk}
+    return ids | {"task": task.pk}
 
 
 def _outside_projects():

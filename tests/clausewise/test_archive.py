@@ -96,6 +96,7 @@ def test_every_table_of_a_project_is_archived_or_known_to_be_left():
         "QueueCount",
         "QueueEntry",
         "Snapshot",
+        "Task",
         "Sum",
         "Summand",
         "Tally",

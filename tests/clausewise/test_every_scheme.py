@@ -10,6 +10,7 @@ from annotation.projects import lifecycle
 from annotation.work import repeats, tiebreak
 from jobs.running import run_pending
 from tests.cast import EVENT, STATE, Team, document
+from tests.gold_page import previewed
 from tests.routes import everything_seen_by
 
 OWL = {"begin": 0, "end": 4}
@@ -62,6 +63,6 @@ def test_a_study_runs_and_every_page_opens(db, visit, name):
     assert "Ann1:Ann2" in everything_seen_by(lena, team.project)
     assert "Owls hunt." in everything_seen_by(visit(team.ben), team.project)
     for method in estimates.methods_for(scheme):
-        assert lena.get(team.url("gold/"), {"method": method}).context["preview"]
+        assert previewed(lena, team, method).context["preview"]
     disputed = lena.get(team.url("items/"), {"agreement": "disputed"})
     assert disputed.text.count("<mark>") == 1

@@ -3,11 +3,11 @@ from typing import Any
 from rest_framework import serializers
 
 from annotation import anaphors
-from annotation.models import Role
+from annotation.models import Item, Role
 from annotation.schemes.anaphors import MAX_CAP
 from clausewise.api.operations import Call, operation
 from clausewise.api.parsing import Shape
-from clausewise.api.resources.items import ItemShape
+from clausewise.api.resources.items import ItemShape, live_item
 
 
 class HitQuery(Shape):
@@ -55,3 +55,17 @@ def decide_anaphors(call: Call) -> dict[str, Any]:
     """Accept and drop hits by their keys, naming the nouns that found them."""
     nouns, keep, drop = call.data["nouns"], call.data["keep"], call.data["drop"]
     return {"results": anaphors.decide(call.project, nouns, set(keep), set(drop))}
+
+
+@operation(Role.LEAD, reply=HitsShape)
+def offer_dropped_anaphors(call: Call) -> dict[str, Any]:
+    """Forget which hits were dropped, and list the hits of the scheme’s nouns."""
+    anaphors.offer_dropped_again(call.project)
+    return {"results": anaphors.find(call.project, [])}
+
+
+@operation(Role.LEAD, reply=ItemShape)
+def withdraw_anaphor(call: Call, id: int) -> Item:
+    """Take an anaphor out of the study, at every stage. Its judgments no longer count."""
+    anaphors.withdraw(item := live_item(call, id))
+    return item

@@ -13,7 +13,7 @@ from annotation.judgments import saving
 from annotation.models import Batch, Item, Judgment, Passage, ProjectDocument, Role, Round
 from annotation.schemes import Scheme
 from annotation.schemes.kinds.text import MAX_LENGTH
-from annotation.work import assignment, batches
+from annotation.work import assignment, batches, training
 from clausewise.api import bulk
 from clausewise.api.operations import Call, operation
 from clausewise.api.paging import PageQuery
@@ -46,6 +46,17 @@ class BatchWithWorkShape(BatchShape):
     texts = serializers.SerializerMethodField(help_text="Each document’s text, by its id.")
     items = serializers.SerializerMethodField()
     judgments = serializers.SerializerMethodField(help_text="Those that you may see.")
+    feedback = serializers.SerializerMethodField(
+        help_text="In training, by item id, the answer to each item that has been submitted."
+    )
+
+    def get_feedback(self, batch: Batch) -> dict[str, dict[str, Any]]:
+        if not batch.passage.document.for_training:
+            return {}
+        call = self.context["call"]
+        given = visible_to(call.member).filter(batch=batch)
+        told = {str(j.item_id): training.feedback(j, call.project.scheme) for j in given}
+        return {item: each for item, each in told.items() if each}
 
     def get_texts(self, batch: Batch) -> dict[str, str]:
         ids = Passage.objects.filter(pk=batch.passage_id).document_ids()

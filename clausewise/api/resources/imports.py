@@ -11,7 +11,7 @@ from annotation import importing
 from annotation.models import Import, Role
 from clausewise.api.operations import Call, operation
 from clausewise.api.paging import PageQuery
-from clausewise.api.parsing import LanguageField, Shape, parse_json, whole_number
+from clausewise.api.parsing import LanguageField, NothingShape, Shape, parse_json, whole_number
 from clausewise.api.resources.jobs import JobShape, about_the_job
 from corpora.formats import SourceFile
 from corpora.formats.limits import Allowance
@@ -114,3 +114,10 @@ def start_import(call: Call) -> Import:
 def get_import(call: Call, id: int) -> Import:
     """Read how an import stands."""
     return get_object_or_404(call.project.imports, pk=id)
+
+
+@operation(Role.LEAD, reply=NothingShape)
+def discard_import(call: Call, id: int) -> dict[str, Any]:
+    """Discard an upload that waits in `preview`."""
+    importing.discard(get_object_or_404(call.project.imports, pk=id))
+    return {}

@@ -1,11 +1,15 @@
+from typing import Any
+
 from django.db.models import QuerySet
 from django.shortcuts import get_object_or_404
 from rest_framework import serializers
 
 from annotation.items import spans
+from annotation.items.picking import Offers
 from annotation.models import Item, Member, Role
 from annotation.projects.access import EVERYONE
 from annotation.review import history
+from annotation.schemes.kinds import PickField
 from clausewise.api.operations import Call, operation
 from clausewise.api.paging import PageQuery
 from clausewise.api.parsing import Shape, an_id, whole_number
@@ -25,6 +29,25 @@ class ItemShape(Shape):
         help_text="The text of each part that the scheme names."
     )
     stage = serializers.IntegerField(help_text="Counted from 0. Each stage has an item of its own.")
+    version = serializers.IntegerField(
+        source="document.version_id", help_text="Of the text. A correction makes a new one."
+    )
+    given = serializers.DictField(help_text="What the earlier stages agreed on, by field.")
+    options = serializers.SerializerMethodField(
+        help_text="For each pick of its stage, by field, the spans to choose from."
+    )
+
+    def get_options(self, item: Item) -> dict[str, list[dict[str, Any]]]:
+        picks = item.document.project.scheme.at(item.stage).of_kind(PickField)
+        # A document's sentences and parse are read once for all its items.
+        known = self.context.setdefault("offers", {})
+        if picks and item.document_id not in known:
+            known[item.document_id] = Offers(item.document)
+        return {
+            field.name: known[item.document_id].options(item, field)
+            for field in picks
+            if field.asked
+        }
 
     def get_parts(self, item: Item) -> list[list[int]]:
         return [list(part) for part in spans.of(item)]
@@ -63,6 +86,11 @@ def list_items(call: Call) -> QuerySet[Item]:
 def get_item(call: Call, id: int) -> Item:
     """Read one item."""
     return get_object_or_404(_readable(call.member), pk=id)
+
+
+def live_item(call: Call, id: int) -> Item:
+    """For a lead to repair. It may be retired, which the repair then says."""
+    return get_object_or_404(Item, document__in=call.project.documents.live(), pk=id)
 
 
 def _readable(member: Member) -> QuerySet[Item]:

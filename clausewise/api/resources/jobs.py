@@ -1,23 +1,23 @@
 from typing import Any
 
-from django.db.models import CharField, Q, QuerySet
-from django.db.models.functions import Cast
+from django.db.models import QuerySet
 from django.shortcuts import get_object_or_404
 from rest_framework import serializers
 
 from agreement.snapshots import refreshing
-from annotation.exporting import files
-from annotation.importing import uploads
 from annotation.learner import upkeep
-from annotation.models import Member
+from annotation.models import Member, Role
 from annotation.projects.access import REVIEWERS
 from clausewise.api.operations import Call, operation
 from clausewise.api.paging import PageQuery
 from clausewise.api.parsing import Shape
+from clausewise.views.jobs import SUBJECTS, jobs_of
+from common.errors import Refused
+from jobs import queue
 from jobs.models import Job
-from jobs.status import JobStatus
+from jobs.status import JobStatus, retriable, retry
 
-KINDS = AGREEMENT, LEARNING, IMPORT, EXPORT = [refreshing.JOB, upkeep.JOB, uploads.JOB, files.JOB]
+KINDS = list(SUBJECTS)
 
 
 class JobShape(Shape):
@@ -57,11 +57,16 @@ def get_job(call: Call, id: int) -> Job:
     return get_object_or_404(_jobs_of(call.member), pk=id)
 
 
+@operation(Role.LEAD, reply=JobShape, status=202)
+def retry_job(call: Call, id: int) -> Job | None:
+    """Queue a failed job’s work again, as a new job."""
+    job = get_object_or_404(_jobs_of(call.member), pk=id)
+    if not retriable(Job.objects.filter(pk=id)).exists():
+        raise Refused("This job has not failed, or its work has been asked for again since.")
+    retry(job)
+    return queue.latest(job.kind, job.key)
+
+
 def _jobs_of(member: Member) -> QuerySet[Job]:
-    """A job's key is the id of what it works on."""
-    theirs = Q(kind__in=[AGREEMENT, LEARNING], key=str(member.project_id))
-    if member.is_lead:
-        key = Cast("pk", CharField())
-        theirs |= Q(kind=IMPORT, key__in=member.project.imports.values_list(key))
-        theirs |= Q(kind=EXPORT, key__in=member.exports.values_list(key))
-    return Job.objects.filter(theirs)
+    jobs = jobs_of(member.project)
+    return jobs if member.is_lead else jobs.filter(kind__in=[refreshing.JOB, upkeep.JOB])

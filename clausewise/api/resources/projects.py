@@ -3,13 +3,15 @@ from typing import Any
 
 from django.db import transaction
 from django.db.models import QuerySet
+from django.shortcuts import get_object_or_404
 from rest_framework import serializers
 
-from annotation import schemes
+from annotation import example, schemes
 from annotation.forms.projects import MAX_SCHEME_BYTES
 from annotation.models import Project, Role
-from annotation.projects import lifecycle
+from annotation.projects import deletion, lifecycle
 from annotation.projects.access import EVERYONE
+from annotation.repair import rescheming
 from clausewise.api.operations import ANY_ACCOUNT, AccountCall, Call, operation
 from clausewise.api.paging import PageQuery
 from clausewise.api.parsing import Shape
@@ -18,6 +20,7 @@ from clausewise.api.parsing import Shape
 SETTINGS = [
     *("name", "description", "overlap", "passage_size"),
     *("informative_first", "sample_first", "sample_share", "sample_seed"),
+    *("is_paused", "assigns_automatically", "abandoned_after_days"),
     *("alt_test_epsilon", "alt_test_score", "labelled_at_random"),
     *("presets", "cues", "single_judgments_are_gold", "gives_feedback"),
 ]
@@ -70,6 +73,10 @@ class NewProjectShape(SettingsShape):
         return attrs | {"scheme": schemes.builtin(name) if name else schemes.parse(source)}
 
 
+class DeletionQuery(Shape):
+    name = serializers.CharField(help_text="The project’s name, to show that you mean it.")
+
+
 class FieldShape(Shape):
     kind = serializers.CharField()
     asked = serializers.BooleanField(help_text="Whether the annotator’s form shows it.")
@@ -80,12 +87,21 @@ class SchemeShape(Shape):
     name = serializers.CharField()
     unit = serializers.CharField()
     headline = serializers.CharField(source="headline.name")
+    fingerprint = serializers.SerializerMethodField(help_text="A change names it as `builds_on`.")
+
+    def get_fingerprint(self, scheme: schemes.Scheme) -> str:
+        return rescheming.fingerprint(self.context["call"].project)
+
+    def get_source(self, scheme: schemes.Scheme) -> str:
+        return rescheming.source_of(self.context["call"].project)
 
     def get_fields(self) -> dict[str, Any]:
         # As attributes, these two would hide the serializer's own.
         return super().get_fields() | {
             "fields": serializers.DictField(child=FieldShape(), help_text="By name."),
-            "source": serializers.CharField(help_text="The scheme file."),
+            "source": serializers.SerializerMethodField(
+                help_text="The scheme file, with the project’s present overlap and passage size."
+            ),
         }
 
 
@@ -118,6 +134,26 @@ def update_project(call: Call) -> Project:
     """Change some of a project’s settings."""
     lifecycle.configure(call.project, **call.data)
     return call.project
+
+
+@operation(Role.LEAD, query=DeletionQuery, reply=ProjectShape)
+def delete_project(call: Call) -> Project:
+    """Delete a project. It can be restored until it is erased."""
+    deletion.delete(call.project, call.data["name"])
+    return call.project
+
+
+@operation(*ANY_ACCOUNT, reply=ProjectShape)
+def restore_project(call: AccountCall, slug: str) -> Project:
+    """Bring back a deleted project that you led."""
+    deletion.restore(project := get_object_or_404(deletion.restorable_by(call.user), slug=slug))
+    return project
+
+
+@operation(*ANY_ACCOUNT, reply=ProjectShape, status=201, creates_project=True)
+def create_example_project(call: AccountCall) -> Project:
+    """Create the example project, which comes with texts and labels."""
+    return example.create(call.user)
 
 
 @operation(*EVERYONE, reply=SchemeShape)

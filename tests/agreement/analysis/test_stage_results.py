@@ -18,6 +18,7 @@ from common.errors import Refused
 from corpora.formats import SourceDocument
 from jobs.running import run_pending
 from tests.cast import EVENT, STATE, Team, document
+from tests.gold_page import previewed
 
 TEXT = "It rained. The old bridge will close in May. Traders regret this decision. "
 RAIN, BRIDGE = (0, 10, "-2"), (11, 44, "-1")
@@ -250,7 +251,7 @@ def test_a_crowd_is_pooled_and_its_weighted_vote_has_a_threshold(db, visit):
     for path in ("dashboard/", "dashboard/diagnosis/", "report/"):
         assert "worker 1" not in lead.get(team.url(path)).text
     choice = {"method": "weighted", "threshold": 0.75}
-    preview = lead.get(team.url("gold/"), choice).context["preview"]
+    preview = previewed(lead, team, **choice).context["preview"]
     assert (preview.with_gold, preview.unsettled) == (6, 4)
     assert [count for _, (count,) in preview.confidence.rows] == [0] * 6 + [4, 0, 1, 5]
     lead.post(team.url("gold/"), choice)

@@ -10,6 +10,7 @@ from annotation.projects import lifecycle
 from annotation.work import tiebreak
 from jobs.running import run_pending
 from tests.cast import EVENT, GENERIC, NO_SITUATION, STATE, document
+from tests.gold_page import answered, previewed
 
 TRUTH = [STATE, EVENT, GENERIC] * 4
 
@@ -41,9 +42,9 @@ def rule(team, number, values):
 @pytest.mark.parametrize("method", Method)
 def test_the_preview_is_what_stands_after_applying_and_recounting(study, visit, method):
     lena, before = visit(study.lena), stored()
-    preview = lena.get(study.url("gold/"), {"method": method}).context["preview"]
+    preview = previewed(lena, study, method).context["preview"]
     assert stored() == before
-    lena.post(study.url("gold/"), {"method": method})
+    assert "is applied" in answered(lena, study, method=method).text
     applied = stored()
     changes.announce_document(study.item(1).document)
     run_pending()
@@ -59,7 +60,7 @@ def test_the_preview_is_what_stands_after_applying_and_recounting(study, visit, 
 
 @pytest.mark.parametrize("method", [Method.DAWID_SKENE, Method.MACE])
 def test_a_model_follows_the_careful_annotators_and_derives_the_type(study, visit, method):
-    preview = visit(study.lena).get(study.url("gold/"), {"method": method}).context["preview"]
+    preview = previewed(visit(study.lena), study, method).context["preview"]
     referent = {name: shares[0] for name, shares in preview.reliability}
     assert referent["Cy"] < 0.8 < referent["Ann"]
     apply(study, method)
@@ -125,13 +126,32 @@ def test_an_even_split_is_left_to_the_adjudicator(team):
 
 
 def test_examples_leave_out_what_the_lead_still_has_to_judge(study, visit):
-    address = study.url("gold/?method=unanimous")
-    assert "<mark>Clause 2 of lion" in visit(study.lena).get(address).text
+    lou = visit(member := study.join("Lou", "lead"))
+    page = previewed(lou, study, "unanimous")
+    assert "<mark>Clause 2 of lion" in page.text
     Judgment.objects.filter(member=study.ann).first().batch.passage.batches.update(state="open")
-    assert "<mark>" not in visit(study.join("Lou", "lead", "annotator")).get(address).text
+    study.project.members.filter(pk=member.pk).update(is_annotator=True)
+    assert "<mark>" not in lou.get(page.wsgi_request.get_full_path()).text
+    assert "<mark>" not in previewed(lou, study, "unanimous").text
+
+
+def test_the_page_waits_for_the_worker_and_methods_are_applied_one_at_a_time(study, visit):
+    lena, before = visit(study.lena), stored()
+    page = lena.post(study.url("gold/"), {"method": "mace"}, follow=True)
+    assert "Applying" in page.text
+    assert stored() == before
+    assert "Wait for it" in lena.post(study.url("gold/"), {"method": "majority"}, follow=True).text
+    poll = page.wsgi_request.get_full_path()
+    assert "HX-Refresh" not in lena.get(poll, headers={"HX-Request": "true"})
+    run_pending()
+    assert "HX-Refresh" in lena.get(poll, headers={"HX-Request": "true"})
+    assert stored()[1][0] == "model"
 
 
 def test_an_empty_project_says_what_to_do_and_an_unknown_method_is_refused(team, visit):
     lena = visit(team.lena)
-    assert "No gold yet" in lena.get(team.url("gold/?method=dawid_skene")).text
-    assert "Select a valid choice" in lena.get(team.url("gold/?method=dice"), follow=True).text
+    assert "No gold yet" in previewed(lena, team, "dawid_skene").text
+    assert (
+        "Select a valid choice"
+        in lena.post(team.url("gold/"), {"method": "dice"}, follow=True).text
+    )
