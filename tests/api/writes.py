@@ -38,7 +38,7 @@ def _tree(code):
 
 
 def _is_ours(thing):
-    is_code = isinstance(thing, FunctionType | type)
+    is_code = isinstance(thing, FunctionType | type) and thing.__name__ != "<lambda>"
     return is_code and thing.__module__.partition(".")[0] in OURS
 
 
