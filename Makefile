@@ -67,6 +67,7 @@ test: lint
 test-postgresql: install-dev
 	TEST_DATABASE=postgresql $(PYTEST)
 
-# Apart from `test`, because it needs a package index.
+# Apart from `test`, because it needs a package index. Of uv's three sources, the workflow has all.
 test-wheel: install-dev
-	$(BIN)/pytest -p no:cacheprovider $(addprefix tests/deployment/, check_wheel.py check_installing.py)
+	$(BIN)/pytest -p no:cacheprovider $(addprefix tests/deployment/, check_wheel.py check_installing.py) \
+		-k "not starts_it or starts_it[checkout]"
