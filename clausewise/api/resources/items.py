@@ -1,6 +1,6 @@
 from typing import Any
 
-from django.db.models import QuerySet
+from django.db.models import QuerySet, prefetch_related_objects
 from django.shortcuts import get_object_or_404
 from rest_framework import serializers
 
@@ -14,8 +14,24 @@ from clausewise.api.operations import Call, operation
 from clausewise.api.paging import PageQuery
 from clausewise.api.parsing import Shape, an_id, whole_number
 
+# Django prefetches with one OR for each document, and SQLite takes fewer than 1,000.
+FETCHED_AT_ONCE = 500
+
+
+class ItemList(serializers.ListSerializer[Any]):
+    def to_representation(self, data: Any) -> list[Any]:
+        items = list(data)
+        for first in range(0, len(items), FETCHED_AT_ONCE):
+            # A join would fetch the document's whole text again for each item.
+            some = items[first : first + FETCHED_AT_ONCE]
+            prefetch_related_objects(some, "document__version", "document__project")
+        return super().to_representation(items)
+
 
 class ItemShape(Shape):
+    class Meta:
+        list_serializer_class = ItemList
+
     id = serializers.IntegerField()
     document = serializers.IntegerField(source="document_id")
     number = serializers.IntegerField(help_text="Its place in the document, counted from 1.")
@@ -67,10 +83,8 @@ class ItemQuery(PageQuery):
 
 
 def with_texts(items: QuerySet[Item]) -> QuerySet[Item]:
-    # A join would fetch the document's whole text again for each item.
-    return items.prefetch_related("document__version", "document__project").order_by(
-        "document", "number", "stage"
-    )
+    """In the order of the texts, which `ItemList` fetches."""
+    return items.order_by("document", "number", "stage")
 
 
 @operation(*EVERYONE, query=ItemQuery, reply=ItemShape)
