@@ -108,6 +108,7 @@ def stored(page, field):
 
 def test_a_batch_is_labelled_by_key_and_by_click_and_submitted(browse, team):
     page = labelling(browse, team, 3)
+    assert not page.find("#too-old").is_displayed()
     page.press("12")
     page.find("[data-value=generic]").click()
     chosen, other = page.find("[data-value=generic]"), page.find("[data-value=specific]")
@@ -142,6 +143,7 @@ def test_spans_are_marked_by_dragging_and_by_key(browse):
     page.press(Keys.RIGHT, "w")
     words = {each.text: each for each in page.driver.find_elements(By.CSS_SELECTOR, ".stage .word")}
     ActionChains(page.driver).drag_and_drop(words["old"], words["José"]).perform()
+    assert page.driver.execute_script("return String(getSelection())") == ""
     page.press("q")
     [spans] = stored(page, "mentions")
     assert [(each["begin"], each["end"], each["text"]) for each in spans] == [
