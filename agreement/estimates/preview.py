@@ -11,6 +11,7 @@ from agreement.estimates.making import Plan, Step
 from annotation.gold.cases import GoldRow
 from annotation.judgments.stored_values import StoredValues
 from annotation.models import Member
+from annotation.repair import rescheming
 from annotation.review import excerpts
 from annotation.schemes import Field, Scheme, Values
 from annotation.voting import rules
@@ -50,6 +51,7 @@ def summary(plan: Plan, reader: Member) -> dict[str, Any]:
     scheme = reader.project.scheme
     changed = _changed(scheme, plan.steps)
     return {
+        "fingerprint": rescheming.fingerprint(reader.project),
         "outcomes": Counter(step.outcome for step in plan.steps),
         "with_gold": sum(step.after is not None for step in plan.steps),
         "unsettled": sum(step.unsettled for step in plan.steps),
@@ -64,8 +66,10 @@ def summary(plan: Plan, reader: Member) -> dict[str, Any]:
     }
 
 
-def preview(found: dict[str, Any], reader: Member) -> Preview:
-    """Of a stored summary."""
+def preview(found: dict[str, Any], reader: Member) -> Preview | None:
+    """Of a stored summary, unless its labels are those of an earlier scheme."""
+    if (found := dict(found)).pop("fingerprint") != rescheming.fingerprint(reader.project):
+        return None
     scheme, bins = reader.project.scheme, found["confidence"]
     modelled = [field for field in scheme.measured if field.name in found["reliability"]]
     shown: dict[str, Any] = {

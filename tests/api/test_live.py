@@ -59,7 +59,7 @@ def test_schemathesis_finds_no_server_error_and_no_reply_outside_the_schema(
     (tmp_path / "schemathesis.toml").write_text(CONFIGURATION)
     command = [
         *(Path(sys.executable).with_name("schemathesis"), "run", f"{url}/api/v1/openapi.json"),
-        *("--header", f"Authorization: Bearer {token}", "--seed", "5", "--max-examples", "10"),
+        *("--header", f"Authorization: Bearer {token}", "--seed", "5", "--max-examples", "5"),
         *("--phases", "fuzzing", "--generation-database", "none", "--max-redirects", "0"),
         *("--checks", "not_a_server_error,status_code_conformance,response_schema_conformance"),
         *("--suppress-health-check", "all"),

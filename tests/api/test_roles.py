@@ -4,8 +4,10 @@ import re
 
 import pytest
 
+from annotation import anaphors
 from annotation.gold import rulings
 from annotation.work import assignment, tiebreak
+from corpora.formats import SourceDocument
 from jobs.models import Job
 from jobs.running import run_pending
 from tests.api.calls import Api, everything_told_to
@@ -56,6 +58,19 @@ def test_a_reviewer_who_annotates_finds_no_label_or_gold_until_they_have_submitt
     told = labels_told_to(both)
     assert "a private remark" in told
     assert "a private reason" in told
+
+
+def test_a_lead_who_annotates_is_not_told_the_answer_to_a_stage_that_they_owe(db):
+    team = Team.create("shell-nouns")
+    team.add(SourceDocument("vote", "The town has voted. We regret this decision.", "vote.txt"))
+    anaphors.accept(team.project, anaphors.find(team.project, ["decision"]))
+    answer = {"sentence": {"begin": 0, "end": 19}}
+    rulings.answer(team.item(1), team.judith, values=answer, reason="Plain.", revision=0)
+    run_pending()
+    (told,) = Api(team.lena).results("items/", stage=1)
+    assert told["given"]["sentence"]["text"] == "The town has voted."
+    (told,) = Api(team.join("Cleo", "annotator", "lead")).results("items/", stage=1)
+    assert (told["given"], told["options"]) == (None, {})
 
 
 def test_ids_of_another_project_open_nothing_in_ones_own(disputed):

@@ -66,7 +66,7 @@ class BatchWithWorkShape(BatchShape):
     @extend_schema_field(ItemShape(many=True))
     def get_items(self, batch: Batch) -> Any:
         items = Item.objects.current().filter(judgments__batch=batch)
-        return ItemShape(with_texts(items), many=True).data
+        return ItemShape(with_texts(items), many=True, context=self.context).data
 
     @extend_schema_field(JudgmentShape(many=True))
     def get_judgments(self, batch: Batch) -> Any:

@@ -48,12 +48,19 @@ class ItemShape(Shape):
     version = serializers.IntegerField(
         source="document.version_id", help_text="Of the text. A correction makes a new one."
     )
-    given = serializers.DictField(help_text="What the earlier stages agreed on, by field.")
+    given = serializers.SerializerMethodField(
+        help_text="What the earlier stages agreed on, by field. Null while it is hidden from you."
+    )
     options = serializers.SerializerMethodField(
         help_text="For each pick of its stage, by field, the spans to choose from."
     )
 
+    def get_given(self, item: Item) -> dict[str, Any] | None:
+        return None if self._is_hidden(item) else item.given
+
     def get_options(self, item: Item) -> dict[str, list[dict[str, Any]]]:
+        if self._is_hidden(item):  # They lie within an earlier answer.
+            return {}
         picks = item.document.project.scheme.at(item.stage).of_kind(PickField)
         # A document's sentences and parse are read once for all its items.
         known = self.context.setdefault("offers", {})
@@ -73,6 +80,16 @@ class ItemShape(Shape):
 
     def get_text(self, item: Item) -> str:
         return spans.words(item.document.version.text, spans.of(item))
+
+    def _is_hidden(self, item: Item) -> bool:
+        """A lead gets every item, also one whose earlier stage they still have to judge."""
+        if not item.given:
+            return False
+        by_document = self.context.setdefault("readable", {})
+        if item.document_id not in by_document:
+            items = history.readable_by(self.context["call"].member).filter(document=item.document)
+            by_document[item.document_id] = set(items.values_list("pk", flat=True))
+        return item.pk not in by_document[item.document_id]
 
 
 class ItemQuery(PageQuery):

@@ -7,6 +7,7 @@ from annotation.gold import rulings
 from annotation.items import changes
 from annotation.models import Gold, Judgment
 from annotation.projects import lifecycle
+from annotation.repair import relabelling
 from annotation.work import tiebreak
 from jobs.running import run_pending
 from tests.cast import EVENT, GENERIC, NO_SITUATION, STATE, document
@@ -133,6 +134,13 @@ def test_examples_leave_out_what_the_lead_still_has_to_judge(study, visit):
     study.project.members.filter(pk=member.pk).update(is_annotator=True)
     assert "<mark>" not in lou.get(page.wsgi_request.get_full_path()).text
     assert "<mark>" not in previewed(lou, study, "unanimous").text
+
+
+def test_a_preview_is_not_shown_with_labels_that_are_gone(study, visit):
+    lena = visit(study.lena)
+    address = previewed(lena, study, "unanimous").wsgi_request.get_full_path()
+    relabelling.rename(study.project, "se_type", "EVENT", name="HAPPENING", label="Happening")
+    assert "has changed since this preview" in lena.get(address).text
 
 
 def test_the_page_waits_for_the_worker_and_methods_are_applied_one_at_a_time(study, visit):

@@ -77,8 +77,10 @@ def test_a_higher_threshold_says_whom_it_stops_before_it_does(team, lena, crowd)
     assert (Crowd.objects.get().min_trust, Judgment.objects.counted().count()) == (0.8, 1)
 
     second = worker_who_answers(Crowd.objects.get(), "meanwhile", EVENT, STATE)
-    assert "would stop 2 workers" in save_terms(team, lena, min_trust=1, stop=first.pk)
-    assert "are saved" in save_terms(team, lena, min_trust=1, stop=f"{first.pk} {second.pk}")
+    assert "would stop 2 workers" in save_terms(team, lena, min_trust=1, stop=first.member_id)
+    assert "are saved" in save_terms(
+        team, lena, min_trust=1, stop=f"{first.member_id} {second.member_id}"
+    )
     assert not Judgment.objects.counted().exists()
     text = lena.get(team.url("crowd/workers.csv")).content.decode("utf-8-sig")
     assert [
