@@ -23,10 +23,13 @@ def test_a_new_token_tries_a_route_in_the_reference_with_no_request_elsewhere(
     page.locator(".modal-ux input").fill(token)
     page.get_by_role("button", name="Apply credentials").click()
     page.get_by_role("button", name="Close", exact=True).last.click()
+    for group in ("imports", "projects"):
+        page.locator(f".opblock-tag[data-tag={group}]").click()
     page.get_by_text("List your projects").click()
     page.get_by_role("button", name="Try it out").click()
     page.get_by_role("button", name="Execute").click()
     expect(page.locator(".live-responses-table")).to_contain_text('"slug": "lions"')
+    page.locator(".opblock-tag[data-tag=projects]").click()
     page.get_by_text("Upload files with texts").click()
     page.get_by_role("tab", name="Schema").last.click()
     expect(page.locator(".model-box").first).to_be_visible()
