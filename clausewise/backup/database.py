@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from django.apps import apps
-from django.db import DatabaseError, connection
+from django.db import DatabaseError, connection, transaction
 from django.db.migrations.recorder import MigrationRecorder
 
 MIGRATIONS_TABLE = "django_migrations"
@@ -108,6 +108,13 @@ def is_in_use() -> bool:
         except sqlite3.DatabaseError as error:
             return error.sqlite_errorcode == sqlite3.SQLITE_BUSY
     return False
+
+
+@contextmanager
+def one_transaction() -> Iterator[None]:
+    # SQLite changes a schema only with foreign keys off, and that cannot be set once begun.
+    with connection.constraint_checks_disabled(), transaction.atomic():
+        yield
 
 
 def drop_tables() -> None:

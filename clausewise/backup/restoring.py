@@ -9,8 +9,7 @@ from typing import Any
 
 from django.conf import settings
 from django.contrib.contenttypes.models import ContentType
-from django.db import DatabaseError, DataError, IntegrityError, connection, models, transaction
-from django.db.migrations.executor import MigrationExecutor
+from django.db import DatabaseError, DataError, IntegrityError, connection, models
 from django.utils import timezone
 
 from clausewise.backup import database, layout, upgrading, writing
@@ -31,7 +30,7 @@ def restore(
     """Build the schema that the backup was made in, fill it, and migrate from there."""
     with database.schema_lock():
         _make_way(overwrite, tell)
-        with _key_adopted(backup, tell), _one_transaction():
+        with _key_adopted(backup, tell), database.one_transaction():
             given_out = database.last_ids()
             database.drop_tables()
             tables = _create_tables(backup)
@@ -42,7 +41,7 @@ def restore(
                     progress(done, len(tables))
             with _misfit_explained(backup.name):
                 connection.check_constraints()
-            _migrate()
+            upgrading.migrate()
         ContentType.objects.clear_cache()
         update_statistics()
 
@@ -91,16 +90,9 @@ def _key_adopted(backup: Backup, tell: Tell) -> Iterator[None]:
         )
 
 
-@contextmanager
-def _one_transaction() -> Iterator[None]:
-    # SQLite changes a schema only with foreign keys off, and that cannot be set once begun.
-    with connection.constraint_checks_disabled(), transaction.atomic():
-        yield
-
-
 def _create_tables(backup: Backup) -> dict[str, type[models.Model]]:
     """Returns the models as they were when the backup was made, by table."""
-    executor = MigrationExecutor(connection, _settle)
+    executor = upgrading.new_executor()
     everything = executor.migration_plan(executor.loader.graph.leaf_nodes())
     plan = [step for step in everything if (step[0].app_label, step[0].name) in backup.migrations]
     then = executor.migrate(None, plan).apps.get_models(include_auto_created=True)
@@ -116,19 +108,6 @@ def _create_tables(backup: Backup) -> dict[str, type[models.Model]]:
     ]:
         raise Refused(f"{backup.name}: no migration describes the table {unknown[0]}.")
     return tables
-
-
-def _migrate() -> None:
-    executor = MigrationExecutor(connection, _settle)
-    if plan := executor.migration_plan(executor.loader.graph.leaf_nodes()):
-        executor.migrate(None, plan)
-        upgrading.migrate()  # nothing is left but Django's bookkeeping for new models
-
-
-def _settle(action: str, *_: Any) -> None:
-    """PostgreSQL alters no table whose deferred checks are waiting, as after a data migration."""
-    if action == "apply_success" and connection.vendor == "postgresql":
-        connection.check_constraints()
 
 
 def _load(backup: Backup, table: str, model: type[models.Model]) -> None:

@@ -4,6 +4,8 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
 from django.core.management import call_command
+from django.db import connection
+from django.db.migrations.executor import MigrationExecutor
 from django.db.migrations.loader import MigrationLoader
 from django.utils import timezone
 
@@ -20,7 +22,10 @@ def upgrade(tell: Tell) -> None:
     with database.schema_lock():
         if is_behind():  # unless whoever held the lock has done it
             _back_up(tell)
-            migrate()
+            # Django notes some migrations only after their commit. Killed in between, a server
+            # would never start again.
+            with database.one_transaction():
+                migrate()
 
 
 @contextmanager
@@ -33,7 +38,21 @@ def migrating_by_hand(tell: Tell) -> Iterator[None]:
 
 
 def migrate() -> None:
-    call_command("migrate", verbosity=0, interactive=False, skip_checks=True)
+    executor = new_executor()
+    if plan := executor.migration_plan(executor.loader.graph.leaf_nodes()):
+        executor.migrate(None, plan)
+        # Nothing is left but Django's bookkeeping for new models.
+        call_command("migrate", verbosity=0, interactive=False, skip_checks=True)
+
+
+def new_executor() -> MigrationExecutor:
+    return MigrationExecutor(connection, _settle)
+
+
+def _settle(action: str, *_: object) -> None:
+    """PostgreSQL alters no table whose deferred checks are waiting, as after a data migration."""
+    if action == "apply_success" and connection.vendor == "postgresql":
+        connection.check_constraints()
 
 
 def refuse_newer_database() -> None:

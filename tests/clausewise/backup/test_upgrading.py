@@ -6,8 +6,9 @@ import zipfile
 import pytest
 from django.db import connection
 from django.db.migrations.loader import MigrationLoader
+from django.db.migrations.recorder import MigrationRecorder
 
-from clausewise.backup import database
+from clausewise.backup import database, upgrading
 from tests.clausewise.backup.restorer import backed_up, restore
 
 NEXT_MIGRATION = """
@@ -19,6 +20,7 @@ class Migration(migrations.Migration):
         migrations.RunSQL("UPDATE accounts_user SET first_name = first_name || 'migrated'"),
         migrations.RenameField("user", "first_name", "nickname"),
         migrations.AddField("user", "stars", models.IntegerField(default=3)),
+        migrations.AddField("user", "rank", models.IntegerField(null=True, db_index=True)),
     ]
 """
 NEXT_PACKAGE = "import accounts.migrations\n__path__ += accounts.migrations.__path__\n"
@@ -50,6 +52,21 @@ def test_an_older_backup_is_migrated_and_also_takes_an_upgrade_back(team, next_r
         settings.MIGRATION_MODULES = {}
         restore(data, overwrite=True)
     assert database.query("SELECT first_name FROM accounts_user") == [("",)] * 4
+
+
+def test_an_upgrade_that_dies_before_it_is_noted_leaves_the_old_database(
+    transactional_db, next_release, settings, monkeypatch
+):
+    """Django notes a migration that adds an index only after it has committed the rest."""
+
+    def die(*arguments):
+        raise KeyboardInterrupt
+
+    settings.MIGRATION_MODULES = {"accounts": "next_release"}
+    monkeypatch.setattr(MigrationRecorder, "record_applied", die)
+    with pytest.raises(KeyboardInterrupt):
+        upgrading.upgrade(print)
+    assert "nickname" not in database.columns_of("accounts_user")
 
 
 def test_two_commands_at_once_back_up_and_migrate_once(team, next_release, installation, settings):
