@@ -8,6 +8,7 @@ from typing import Any
 from celery import Celery
 from celery.signals import worker_ready
 from django.conf import settings
+from kombu.transport.redis import Channel
 
 os.environ.setdefault("DJANGO_SETTINGS_MODULE", "clausewise.settings")
 
@@ -24,6 +25,8 @@ app.conf.update(
     # It touches only tasks that are acknowledged late. Ours is not, but Celery warns without it.
     worker_cancel_long_running_tasks_on_connection_loss=True,
 )
+# A worker that loses Redis would try to hand back the messages that it holds, and die of that.
+Channel.do_restore = False
 # Web threads other than this one find the app as the default.
 app.set_default()
 
