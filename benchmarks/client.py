@@ -20,6 +20,10 @@ class Unanswered(RuntimeError):
     """The server is away, or answered with an error."""
 
 
+class Refused(Unanswered):
+    """The server is there, and will not do it."""
+
+
 class Client:
     """Keeps its connection open between requests, as a browser does."""
 
@@ -28,6 +32,7 @@ class Client:
         self.project = project
         self.cookies = SimpleCookie()
         self._connection = HTTPConnection(urlsplit(url).netloc, timeout=patience)
+        self.token = ""
         self._user = ""
 
     def join(self, link: str, username: str) -> None:
@@ -105,6 +110,12 @@ class Client:
         choices = {"content": "judgments", "format": "csv", "layout": "long"}
         self._post_form(f"/projects/{project}/export/", choices)
 
+    def call(self, method: str, path: str, body: object = None, status: int = 200) -> Any:
+        """The API below /api/v1/projects/, as the owner of `token`."""
+        text = None if body is None else json.dumps(body)
+        path = f"/api/v1/projects/{path}"
+        return json.loads(self._request(method, path, status, text, "application/json"))
+
     def _get(self, path: str) -> str:
         return self._request("GET", path, 200)
 
@@ -116,7 +127,9 @@ class Client:
     ) -> str:
         """The text of the answer, or where it redirects to."""
         headers = {"Cookie": "; ".join(f"{c.key}={c.value}" for c in self.cookies.values())}
-        if kind:
+        if self.token:
+            headers = {"Authorization": f"Bearer {self.token}", "Content-Type": kind}
+        elif kind:
             headers |= {"Content-Type": kind, "X-CSRFToken": self.cookies["csrftoken"].value}
         if (idle := self._connection.sock) and select.select([idle], [], [], 0)[0]:
             self._connection.close()  # the server has hung up meanwhile
@@ -128,7 +141,8 @@ class Client:
             self._connection.close()
             raise Unanswered(f"{method} {path}: {error}") from error
         if response.status != status:
-            raise Unanswered(f"{method} {path} answered {response.status}, not {status}.")
+            fault = Refused if 400 <= response.status < 500 else Unanswered
+            raise fault(f"{method} {path} answered {response.status}, not {status}: {text[:200]}")
         for cookie in response.headers.get_all("Set-Cookie", []):
             self.cookies.load(cookie)
         return response.getheader("Location", text)
@@ -139,7 +153,8 @@ class Sheet:
 
     def __init__(self, data: dict[str, Any]) -> None:
         self._data = data
-        self._last_edit = {item: each["edit"] for item, each in data["judgments"].items()}
+        to_do = {item: each for item, each in data["judgments"].items() if not each["locked"]}
+        self._last_edit = {item: each["edit"] for item, each in to_do.items()}
 
     @property
     def stored_values(self) -> list[dict[str, Any]]:

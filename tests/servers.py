@@ -63,7 +63,8 @@ def running(command, **options):
 class PostgreSQL:
     """A new server, where the user `postgres` needs no password. It runs inside `with`."""
 
-    def __init__(self, *, as_in_production=False):
+    def __init__(self, *, as_in_production=False, within=None):
+        self._within = within
         # Autovacuum cannot see a test's uncommitted rows, and would mislead the planner.
         self._settings = "" if as_in_production else "-c fsync=off -c autovacuum=off"
         found = [*sorted(Path("/usr/lib/postgresql").glob("*/bin/initdb")), shutil.which("initdb")]
@@ -74,7 +75,7 @@ class PostgreSQL:
         self.url = f"postgres://postgres@127.0.0.1:{self.port}/postgres"
 
     def __enter__(self):
-        self._folder = tempfile.TemporaryDirectory()
+        self._folder = tempfile.TemporaryDirectory(dir=self._within)
         if self._owner:
             shutil.chown(self._folder.name, **self._owner)
         options = ["-U", "postgres", "-A", "trust", "-E", "UTF8", "--no-locale", "-N"]

@@ -10,7 +10,7 @@ from contextlib import contextmanager
 from benchmarks.client import Client, Entry, Sheet, Unanswered
 
 PER_REQUEST = 100
-LONGEST_PAUSE = 8.0
+LONGEST_PAUSE = 2.0  # the page waits for up to 8 s, which would only lengthen a trial
 SECONDS_PER_EDIT = 0.12
 # A kill seldom falls between a commit and its answer, so some answers are dropped on purpose.
 LOST_ANSWERS = 0.03
@@ -24,6 +24,7 @@ class Annotator:
         self.waits: list[float] = []  # in seconds, for each request that was answered
         self.unanswered = 0
         self.resent: set[str] = set()
+        self.sending: list[Entry] = []
         self._client = client
         self._chance = random.Random(seed)
         self._to_do: list[Entry] = []
@@ -65,12 +66,15 @@ class Annotator:
         entries, began = self.outbox[:PER_REQUEST], time.monotonic()
         if not entries or began < self._retry_at:
             return
+        self.sending = entries
         try:
             results = self._client.deliver(*entries)
         except Unanswered:
             self.unanswered += 1
             self._try_later(entries)
             return
+        finally:
+            self.sending = []
         self.waits.append(time.monotonic() - began)
         if self._chance.random() < LOST_ANSWERS:
             self._try_later(entries)
@@ -90,12 +94,13 @@ class Annotator:
 
 
 @contextmanager
-def at_work(annotators: Sequence[Annotator]) -> Iterator[None]:
+def at_work(annotators: Sequence[Annotator]) -> Iterator[threading.Event]:
+    """Setting the event ends the labelling early. Outboxes are emptied in any case."""
     enough = threading.Event()
     with ThreadPoolExecutor(len(annotators)) as pool:
         shifts = [pool.submit(annotator.work, enough) for annotator in annotators]
         try:
-            yield
+            yield enough
         finally:
             enough.set()
             for shift in shifts:

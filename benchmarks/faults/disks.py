@@ -1,6 +1,8 @@
-"""Two ways to leave SQLite no room: a real small disk, or a limit on our own processes."""
+"""Two ways to leave a database no room: a real small disk, or a limit on our own processes."""
 
+import os
 import resource
+import shutil
 import sqlite3
 import subprocess
 import threading
@@ -22,19 +24,22 @@ def small_disk(folder: Path, megabytes: int) -> Iterator[None]:
 
 
 @contextmanager
-def filled(database: Path) -> Iterator[None]:
-    """Keep its disk full, also of the room that SQLite frees or could use again in its log."""
-    ballast, over = database.with_name("ballast"), threading.Event()
+def filled(disk: Path, database: Path | None) -> Iterator[None]:
+    """Keep it full, also of the room that an SQLite `database` frees or could use again."""
+    ballast, over = disk / "ballast", threading.Event()
 
     def keep_full() -> None:
         while True:
             with ballast.open("ab", buffering=0) as file, suppress(OSError):
-                while file.write(bytes(2**16)):  # until the disk refuses
+                if (free := shutil.disk_usage(disk).free) > 2**20:
+                    os.posix_fallocate(file.fileno(), file.tell(), free - 2**20)
+                while file.write(bytes(2**12)):  # until the disk refuses
                     pass
-            if over.wait(1):
+            if over.wait(0.3):
                 return
-            with suppress(sqlite3.Error), closing(sqlite3.connect(database, timeout=0.2)) as db:
-                db.execute("PRAGMA wal_checkpoint(TRUNCATE)")
+            if database:
+                with suppress(sqlite3.Error), closing(sqlite3.connect(database, timeout=0.2)) as db:
+                    db.execute("PRAGMA wal_checkpoint(TRUNCATE)")
 
     filler = threading.Thread(target=keep_full)
     filler.start()
@@ -55,4 +60,5 @@ def unable_to_write(processes: Sequence[int]) -> Iterator[None]:
         yield
     finally:
         for process in processes:
-            resource.prlimit(process, resource.RLIMIT_FSIZE, usual)
+            with suppress(ProcessLookupError):
+                resource.prlimit(process, resource.RLIMIT_FSIZE, usual)

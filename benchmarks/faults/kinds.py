@@ -7,123 +7,146 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from random import Random
 
-from benchmarks.faults import checks, disks
+import psycopg2
+
+from benchmarks.faults import checks, disks, moments
 from benchmarks.faults.annotators import at_work
-from benchmarks.faults.rig import POSTGRESQL, SQLITE, Rig, Stuck, wait_for
+from benchmarks.faults.moments import Moment, Work
+from benchmarks.faults.rig import POSTGRESQL, SQLITE, Rig, Stuck, Violated, children_of, wait_for
+from benchmarks.faults.upgrades import migration
+from tests.servers import listens
 
-Fault = Callable[[Rig, Random], None]
+Fault = Callable[[Rig, Random, Work], None]
 
-TEXTS, CLAUSES_EACH = 200, 3  # enough texts for several transactions, so that one can be half done
-LONGEST_OUTAGE = 1.0  # seconds, beyond the first failure that an annotator sees
+LONGEST_OUTAGE = 0.5  # seconds, beyond the first failure that an annotator sees
 TRIES = 10
 
 
-class Violated(Exception):
-    """A promise was broken while the fault lasted."""
+class TooLate(Exception):
+    """The work was over before the fault could strike it."""
 
 
-def kill_web_process(rig: Rig, chance: Random) -> None:
-    _begin_import(rig, chance)
-    rig.web.kill()
-    rig.web.wait()
-    _let_annotators_suffer(rig, chance)
+def kill_web(rig: Rig, chance: Random, work: Work) -> None:
+    """All of it or, under gunicorn, now and then only the processes that answer requests."""
+    if work.process:
+        rig.kill(work.process)
+    elif rig.postgresql and chance.random() < 0.5:
+        _kill_each(children_of(rig.web))
+    else:
+        rig.kill(rig.web)
+        _let_annotators_suffer(rig, chance)
+        rig.start()
+
+
+def kill_worker(rig: Rig, chance: Random, work: Work) -> None:
+    """While it has the work's job. It is frozen first, so that the job cannot end meanwhile."""
+    running = f"SELECT 1 FROM jobs_job WHERE state = 'running' AND {work.job}"
+
+    def is_killed() -> bool:
+        if work.job == checks.RECOUNT and not rig.sql(running):
+            return False
+        time.sleep(chance.uniform(0, 0.03))
+        with _frozen(worker := rig.worker()):
+            if not rig.sql(running):
+                if work.job != checks.RECOUNT:
+                    raise TooLate
+                return False
+            if rig.postgresql and chance.random() < 0.5:
+                _kill_each(children_of(worker))  # as when the system runs out of memory
+            else:
+                rig.kill(worker)
+        return True
+
+    wait_for("a job to interrupt", is_killed, pause=0.02)
     rig.start()
 
 
-def kill_worker_in_import(rig: Rig, chance: Random) -> None:
-    for _ in range(TRIES):
-        upload = _begin_import(rig, chance)
-        half_done = f"kind = 'import' AND key = '{upload}' AND steps_done < steps"
-        if _kill_worker_if_running(rig, half_done):
-            if broken := list(checks.of_imports(rig, finished=False)):
-                raise Violated(*broken)
-            return
-    raise Stuck("Every import was over before the worker could be killed.")
+def lose_replies(rig: Rig, chance: Random, work: Work) -> None:
+    rig.is_cut.set()
+    try:
+        _let_annotators_suffer(rig, chance)
+    finally:
+        rig.is_cut.clear()
 
 
-def kill_worker_in_recount(rig: Rig, chance: Random) -> None:
-    def killed() -> bool:
-        if not _is_running(rig, checks.RECOUNT):
-            return False
-        time.sleep(chance.uniform(0, 0.05))
-        return _kill_worker_if_running(rig, checks.RECOUNT)
-
-    wait_for("a recount to interrupt", killed, pause=0.02)
-
-
-def stop_redis(rig: Rig, chance: Random) -> None:
+def kill_redis(rig: Rig, chance: Random, work: Work) -> None:
+    """It keeps nothing, so every message is lost as well."""
     unanswered = _unanswered(rig)
     rig.redis.stop()
-    rig.upload(TEXTS, CLAUSES_EACH)
-    _wait_for_submit(rig)
-    time.sleep(chance.uniform(0, LONGEST_OUTAGE))
+    before = [annotator.submitted for annotator in rig.annotators]
+    wait_for("a submit", lambda: [annotator.submitted for annotator in rig.annotators] != before)
     rig.redis.start()
     if _unanswered(rig) > unanswered:
         raise Violated("A request failed while Redis was down.")
 
 
-def flush_redis(rig: Rig, chance: Random) -> None:
-    with _frozen(rig.worker()):  # so that there are messages to lose
-        rig.upload(TEXTS, CLAUSES_EACH)
-        time.sleep(chance.uniform(0, LONGEST_OUTAGE))
-        rig.redis.flush()
-
-
-def restart_postgresql(rig: Rig, chance: Random) -> None:
-    _begin_import(rig, chance)
+def kill_postgresql(rig: Rig, chance: Random, work: Work) -> None:
     rig.postgresql.stop()
     _let_annotators_suffer(rig, chance)
     rig.postgresql.start()
 
 
-def fill_disk(rig: Rig, chance: Random) -> None:
-    _begin_import(rig, chance)
-    processes = [rig.web.pid, rig.worker()]
-    with disks.filled(rig.file) if rig.home.is_mount() else disks.unable_to_write(processes):
+def fill_disk(rig: Rig, chance: Random, work: Work) -> None:
+    if rig.disk.is_mount():
+        no_room = disks.filled(rig.disk, None if rig.postgresql else rig.file)
+    else:
+        no_room = disks.unable_to_write([rig.web, rig.worker(), *filter(None, [work.process])])
+    with no_room:
         _let_annotators_suffer(rig, chance)
+    if rig.postgresql:
+        wait_for("PostgreSQL to recover", lambda: _postgresql_answers(rig))
 
 
-ANYWHERE: list[Fault] = [kill_web_process, kill_worker_in_import, kill_worker_in_recount]
+def _postgresql_answers(rig: Rig) -> bool:
+    """With no room for its log it stops, and Docker would start it again."""
+    if not listens(rig.postgresql.port):
+        rig.postgresql.start()
+    with suppress(psycopg2.OperationalError):
+        return bool(rig.sql("SELECT 1"))
+    return False
+
+
+REQUESTS: list[Moment] = [moments.save, moments.submit, moments.ruling, moments.repair]
+ON_THE_SITE: list[Moment] = [*REQUESTS, moments.import_, moments.model_run]
+MOMENTS: dict[Fault, list[Moment]] = {
+    kill_web: [*ON_THE_SITE, migration],
+    kill_worker: ON_THE_SITE,
+    lose_replies: REQUESTS,
+    fill_disk: [*ON_THE_SITE, migration],
+    kill_redis: ON_THE_SITE,
+    kill_postgresql: [*ON_THE_SITE, migration],
+}
 FAULTS: dict[str, list[Fault]] = {
-    SQLITE: [*ANYWHERE, fill_disk],
-    POSTGRESQL: [*ANYWHERE, stop_redis, flush_redis, restart_postgresql],
+    SQLITE: [kill_web, kill_worker, lose_replies, fill_disk],
+    POSTGRESQL: list(MOMENTS),
 }
 
 
-def inflict(fault: Fault, rig: Rig, chance: Random) -> list[str]:
-    """The annotators work from before the fault until after recovery. Lists broken promises."""
+def inflict(
+    fault: Fault, moment: Moment, rig: Rig, chance: Random, *, recount: bool = True
+) -> list[str]:
+    """The annotators work until the fault is over, and then empty their outboxes.
+
+    Lists broken promises.
+    """
     try:
-        with at_work(rig.annotators):
-            _wait_for_saves(rig)
-            fault(rig, chance)
-            [(last,)] = rig.sql("SELECT max(id) FROM jobs_job")
-            checks.wait_for_jobs(rig, f"id <= {last}")
-            _wait_for_saves(rig)
-        return checks.violations(rig)
+        for _ in range(TRIES):
+            with at_work(rig.annotators) as enough, moment(rig, chance) as work:
+                try:
+                    fault(rig, chance, work)
+                except TooLate:
+                    continue
+                enough.set()
+            return checks.violations(rig, recount=recount)
+        raise Stuck("Each time, the work was over before the fault could strike.")
     except (Stuck, Violated) as trouble:
         return list(trouble.args)
 
 
-def _begin_import(rig: Rig, chance: Random) -> int:
-    """Returns when a worker has written some of the texts."""
-    upload, some = rig.upload(TEXTS, CLAUSES_EACH), chance.randint(1, TEXTS // 2)
-    begun = f"kind = 'import' AND key = '{upload}' AND steps_done >= {some}"
-    wait_for(
-        "the import to begin", lambda: rig.sql(f"SELECT 1 FROM jobs_job WHERE {begun}"), pause=0.01
-    )
-    return upload
-
-
-def _kill_worker_if_running(rig: Rig, job: str) -> bool:
-    """It is frozen first, so that the job cannot end between the look and the kill."""
-    with _frozen(worker := rig.worker()):
-        if is_running := _is_running(rig, job):
-            os.killpg(worker, signal.SIGKILL)
-    return is_running
-
-
-def _is_running(rig: Rig, job: str) -> bool:
-    return bool(rig.sql(f"SELECT 1 FROM jobs_job WHERE state = 'running' AND {job}"))
+def _kill_each(processes: list[int]) -> None:
+    for process in processes:
+        with suppress(ProcessLookupError):
+            os.kill(process, signal.SIGKILL)
 
 
 @contextmanager
@@ -140,16 +163,6 @@ def _let_annotators_suffer(rig: Rig, chance: Random) -> None:
     before = _unanswered(rig)
     wait_for("a request to fail", lambda: _unanswered(rig) > before)
     time.sleep(chance.uniform(0, LONGEST_OUTAGE))
-
-
-def _wait_for_saves(rig: Rig) -> None:
-    before = {annotator: len(annotator.confirmed) for annotator in rig.annotators}
-    wait_for("everyone to save", lambda: all(len(a.confirmed) > n for a, n in before.items()))
-
-
-def _wait_for_submit(rig: Rig) -> None:
-    before = [annotator.submitted for annotator in rig.annotators]
-    wait_for("a submit", lambda: [annotator.submitted for annotator in rig.annotators] != before)
 
 
 def _unanswered(rig: Rig) -> int:

@@ -5,30 +5,39 @@ import signal
 import sqlite3
 import subprocess
 import tempfile
+import threading
 import time
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, closing, contextmanager, suppress
 from pathlib import Path
 from typing import Any, TypeVar
 
+import psutil
 import psycopg2
 
-from benchmarks.client import Client
+from benchmarks.client import Client, Unanswered
 from benchmarks.faults import disks
 from benchmarks.faults.annotators import Annotator
 from benchmarks.site import call
+from benchmarks.team_stack import command_of
 from tests import servers
+from tests.chat_server import chat_server
 
 SQLITE, POSTGRESQL = DATABASES = ("SQLite", "PostgreSQL")
-STUDY, SHELF = "study", "shelf"
+STUDY, SHELF, ASKED = "study", "shelf", "asked"
 NAMES = ["ann", "ben", "cleo"]
-PATIENCE_SECONDS = 90  # only keeps a broken site from hanging the run
+PATIENCE_SECONDS = 180  # only keeps a broken site from hanging the run
+DISK_MEGABYTES = {SQLITE: 128, POSTGRESQL: 512}
 
 Found = TypeVar("Found")
 
 
 class Stuck(Exception):
     """Something that should have happened by itself did not."""
+
+
+class Violated(Exception):
+    """A promise was broken."""
 
 
 def wait_for(what: str, look: Callable[[], Found | None], pause: float = 0.05) -> Found:
@@ -40,48 +49,102 @@ def wait_for(what: str, look: Callable[[], Found | None], pause: float = 0.05) -
     return found
 
 
+def sql(place: str | Path, statement: str) -> list[Any]:
+    """On a connection of its own, so that none is open while the site recovers."""
+    connection: Any
+    if isinstance(place, str):
+        connection = psycopg2.connect(place)
+        connection.autocommit = True
+    else:
+        connection = sqlite3.connect(place, timeout=30, isolation_level=None)
+    with closing(connection):
+        cursor = connection.cursor()
+        cursor.execute(statement)
+        return list(cursor.fetchall()) if cursor.description else []
+
+
+class Line(Client):
+    """While `is_cut` is set, requests arrive and their replies do not."""
+
+    def __init__(self, port: int, is_cut: threading.Event) -> None:
+        super().__init__(f"http://127.0.0.1:{port}", STUDY)
+        self._is_cut = is_cut
+
+    def _request(self, *arguments: Any, **options: Any) -> str:
+        reply = super()._request(*arguments, **options)
+        if self._is_cut.is_set():
+            raise Unanswered("The reply was lost.")
+        return reply
+
+
 class Rig:
-    """`clausewise serve` on SQLite with its local worker, or on PostgreSQL with Celery."""
+    """`clausewise serve` on SQLite, or the services of docker-compose.yml as plain processes."""
 
     def __init__(
-        self, home: Path, log: Path, lease: float, postgresql: Any = None, redis: Any = None
+        self, disk: Path, log: Path, model: Any, postgresql: Any = None, redis: Any = None
     ) -> None:
-        self.home, self.log, self.postgresql, self.redis = home, log, postgresql, redis
-        settings = {"CLAUSEWISE_JOB_LEASE": str(lease)}
+        self.disk, self.log, self.model = disk, log, model
+        self.postgresql, self.redis = postgresql, redis
+        settings = model.environment()
         if postgresql:
             settings |= {"DATABASE_URL": postgresql.url, "REDIS_URL": redis.url}
-        self.installation = servers.Installation(home, settings)
-        self.file = home / "clausewise.sqlite3"
+        self.installation = servers.Installation(disk / "home", settings)
+        self.file = disk / "home" / "clausewise.sqlite3"
         self.port = servers.free_port()
-        self.lead = self._client()
+        self.is_cut = threading.Event()
+        self.lead, self.owner = Line(self.port, self.is_cut), Line(self.port, self.is_cut)
         self.annotators: list[Annotator] = []
         self.uploads: list[tuple[int, int, int]] = []  # each one's id, texts and clauses
+        self.rulings: list[tuple[int, str]] = []  # each one's item and reason
+        self.splits: list[int] = []
+        self._services: dict[str, subprocess.Popen[bytes]] = {}
 
-    def start(self) -> None:
-        command = self.installation.command("serve", "--port", self.port)
-        with self.log.open("a") as log:
-            environment = self.installation.environment
-            self.web = subprocess.Popen(command, env=environment, stdout=log, stderr=log)
-        wait_for("the site to start", lambda: servers.listens(self.port))
-
-    def stop(self) -> None:
-        workers = self._workers()
-        self.web.kill()
-        self.web.wait()
-        for worker in workers:
-            with suppress(ProcessLookupError):
-                os.killpg(worker, signal.SIGKILL)
-
-    def admit(self, links: dict[str, str], seed: int) -> None:
-        self.lead.join(links["lead"], "lead")
-        for name in NAMES:
-            client = self._client()
-            client.join(links[name], name)
-            self.annotators.append(Annotator(client, f"{seed} {name}"))
+    @property
+    def web(self) -> int:
+        """Like the worker, it leads a group of processes."""
+        return self._services["web"].pid
 
     def worker(self) -> int:
-        """The child that `serve` keeps running. It leads a process group, with Celery's pool."""
-        return wait_for("a worker", self._workers)[0]
+        if self.postgresql:
+            return self._services["worker"].pid
+        return wait_for("a worker", lambda: children_of(self.web))[0]
+
+    def start(self) -> None:
+        """Whatever is not running, as Docker or the user would."""
+        commands = {"web": self.installation.command("serve", "--port", self.port)}
+        if self.postgresql:
+            commands = {name: command_of(name, self.port) for name in ("web", "worker")}
+        for name, command in commands.items():
+            if name not in self._services or self._services[name].poll() is not None:
+                self._services[name] = self.launch(command, self.installation)
+        wait_for("the site to start", lambda: servers.listens(self.port))
+
+    def stopped(self) -> list[str]:
+        return [name for name, process in self._services.items() if process.poll() is not None]
+
+    def launch(self, command: list[str], installation: Any) -> "subprocess.Popen[bytes]":
+        with self.log.open("ab") as log:
+            options = {"env": installation.environment, "start_new_session": True}
+            return subprocess.Popen(command, stdout=log, stderr=log, **options)
+
+    def kill(self, group: int) -> None:
+        with suppress(ProcessLookupError):
+            os.killpg(group, signal.SIGKILL)
+        for process in self._services.values():
+            if process.pid == group:
+                process.wait()
+
+    def stop(self) -> None:
+        for group in [*children_of(self.web), *(each.pid for each in self._services.values())]:
+            self.kill(group)
+
+    def admit(self, links: dict[str, str], seed: int) -> None:
+        self.owner.token = links["token"]
+        self.lead.join(links["lead"], "lead")
+        for name in NAMES:
+            client = Line(self.port, self.is_cut)
+            client.join(links[name], name)
+            self.annotators.append(Annotator(client, f"{seed} {name}"))
 
     def upload(self, texts: int, clauses_each: int) -> int:
         """Have the lead send new texts. Returns the import's id."""
@@ -103,43 +166,43 @@ class Rig:
         return waits
 
     def sql(self, statement: str) -> list[Any]:
-        """On a connection of its own, so that none is open while the site recovers."""
-        connection: Any
-        if self.postgresql:
-            connection = psycopg2.connect(self.postgresql.url)
-        else:
-            connection = sqlite3.connect(self.file, timeout=30)
-        with closing(connection), connection:
-            cursor = connection.cursor()
-            cursor.execute(statement)
-            return list(cursor.fetchall()) if cursor.description else []
+        return sql(self.postgresql.url if self.postgresql else self.file, statement)
 
-    def _client(self) -> Client:
-        return Client(f"http://127.0.0.1:{self.port}", STUDY)
 
-    def _workers(self) -> list[int]:
-        children = []
-        for listing in Path(f"/proc/{self.web.pid}/task").glob("*/children"):
-            with suppress(OSError):
-                children += [int(child) for child in listing.read_text().split()]
-        return children
+def children_of(process: int) -> list[int]:
+    with suppress(psutil.NoSuchProcess):
+        return [child.pid for child in psutil.Process(process).children()]
+    return []
 
 
 @contextmanager
 def rigged(
-    database: str, log: Path, *, clauses: int, seed: int = 0, lease: float = 3, disk: int = 0
+    database: str,
+    log: Path,
+    *,
+    clauses: int,
+    seed: int = 0,
+    lease: float = 3,
+    small_disk: bool = False,
+    settings_module: str = "clausewise.settings",
 ) -> Iterator[Rig]:
-    """A running site with `clauses` to label. `disk` asks for a tmpfs of that many megabytes."""
+    """A running site with `clauses` to label."""
     with ExitStack() as stack:
-        home = Path(stack.enter_context(tempfile.TemporaryDirectory()))
+        disk = Path(stack.enter_context(tempfile.TemporaryDirectory()))
+        disk.chmod(0o755)  # PostgreSQL may run as another user
+        if small_disk:
+            stack.enter_context(disks.small_disk(disk, DISK_MEGABYTES[database]))
+        services = [chat_server()]
         if database == POSTGRESQL:
-            services = [stack.enter_context(each()) for each in (servers.PostgreSQL, servers.Redis)]
-            rig = Rig(home, log, lease, *services)
-        else:
-            rig = Rig(home, log, lease)
-            if disk:
-                stack.enter_context(disks.small_disk(home, disk))
-        links = call(rig.installation, "fault_scene", "set_up", STUDY, SHELF, NAMES, clauses)
+            services += [servers.PostgreSQL(within=disk), servers.Redis()]
+        rig = Rig(disk, log, *map(stack.enter_context, services))
+        rig.installation.settings |= {
+            "CLAUSEWISE_JOB_LEASE": str(lease),
+            "CLAUSEWISE_BACKUP_HOURS": "0",  # A small disk has no room for them.
+            "DJANGO_SETTINGS_MODULE": settings_module,
+        }
+        scene = STUDY, SHELF, ASKED, NAMES, clauses
+        links = call(rig.installation, "fault_scene", "set_up", *scene)
         rig.start()
         stack.callback(rig.stop)
         rig.admit(links, seed)

@@ -1,13 +1,14 @@
-"""Each kind of fault once, with real processes. `python -m benchmarks.faults` has a hundred."""
+"""Each kind of fault once, with real processes. `python -m benchmarks.faults` has many."""
 
 import sys
 from random import Random
 
 import pytest
 
-from benchmarks.faults import checks, kinds
+from benchmarks.faults import checks, kinds, moments
 from benchmarks.faults.annotators import at_work
 from benchmarks.faults.rig import POSTGRESQL, SQLITE, rigged, wait_for
+from benchmarks.site import call
 from tests.prerequisites import missing
 
 
@@ -15,7 +16,7 @@ def running_site(database, tmp_path_factory):
     if sys.platform != "linux":
         missing("the faults are made with Linux's /proc and prlimit")
     # With no small disk, so that it needs no privileges and leaves no mount if it is killed.
-    return rigged(database, tmp_path_factory.mktemp(database) / "log", clauses=1800)
+    return rigged(database, tmp_path_factory.mktemp(database) / "log", clauses=900)
 
 
 @pytest.fixture(scope="module")
@@ -27,24 +28,29 @@ def laptop(tmp_path_factory):
 @pytest.fixture(scope="module")
 def server(tmp_path_factory):
     with running_site(POSTGRESQL, tmp_path_factory) as rig:
+        call(rig.installation, "fault_scene", "leave_a_message_with_the_worker")
         yield rig
 
 
 @pytest.mark.parametrize(
-    ("site", "fault"),
+    ("site", "fault", "moment"),
     [
-        ("server", kinds.kill_worker_in_recount),
-        ("server", kinds.stop_redis),
-        ("server", kinds.flush_redis),
-        ("server", kinds.restart_postgresql),
-        ("laptop", kinds.kill_web_process),
-        ("laptop", kinds.kill_worker_in_import),
-        ("laptop", kinds.fill_disk),
+        ("server", kinds.kill_redis, moments.submit),
+        ("server", kinds.kill_worker, moments.model_run),
+        ("server", kinds.kill_web, moments.ruling),
+        ("server", kinds.kill_postgresql, moments.repair),
+        ("laptop", kinds.kill_web, moments.save),
+        ("laptop", kinds.kill_worker, moments.import_),
+        ("laptop", kinds.lose_replies, moments.repair),
+        ("laptop", kinds.fill_disk, moments.ruling),
     ],
 )
-def test_nothing_is_lost(request, site, fault):
+def test_nothing_is_lost(request, site, fault, moment):
     rig = request.getfixturevalue(site)
-    assert kinds.inflict(fault, rig, Random(1)) == [], rig.log.read_text()[-5000:]
+    violations = kinds.inflict(
+        fault, moment, rig, Random(1), recount=fault == kinds.kill_postgresql
+    )
+    assert violations == [], rig.log.read_text("utf-8")[-5000:]
 
 
 def test_the_checks_notice_damage(laptop):
@@ -61,10 +67,12 @@ def test_the_checks_notice_damage(laptop):
         f"WHERE batch_id = {lost['batch']} AND item_id = {lost['item']}"
     )
     laptop.sql("DELETE FROM annotation_item WHERE id = (SELECT max(id) FROM annotation_item)")
-    edit, judgment, *others = checks.violations(laptop)
+    laptop.rulings.pop()
+    laptop.splits.pop()
+    edit, judgment, ruling, repair, texts, figures = checks.violations(laptop)
     assert edit == f"Confirmed edit {lost['id']} is stored 0 times."
     assert judgment.startswith(f"The judgment of item {lost['item']} is not as")
-    assert others == [
-        f"Import {upload} shows (2, 5), not (2, 6).",
-        "The dashboard differs from a recomputation.",
-    ]
+    assert ruling.startswith("The rulings end with")
+    assert repair.startswith("Repairs are not as")
+    assert texts == f"Import {upload} shows (2, 5), not (2, 6)."
+    assert figures.startswith("The dashboard differs from a recomputation")
