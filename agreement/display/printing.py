@@ -7,6 +7,8 @@ from agreement.figures import wording
 from agreement.figures.figure import Figure
 from corpora.formats.writers import Table, write_csv
 
+MOST_NAMES = 20  # Every row is as wide as the widest.
+
 
 def as_json(figures: Sequence[Figure], **more: object) -> str:
     return json.dumps({"figures": figures, **more}, indent=1, allow_nan=False) + "\n"
@@ -39,8 +41,10 @@ def _table_row(figure: Figure) -> list[str]:
     interval = f"{number(figure['low'])} to {number(figure['high'])}"
     if figure["low"] is None:
         interval = wording.NO_INTERVAL.get(figure["interval_reason"] or "", "-")
+    names = figure["annotators"]
+    who = " ".join(names) if len(names) <= MOST_NAMES else f"{len(names):,} annotators"
     return [
-        *(figure["group"], figure["field"], figure["measure"], " ".join(figure["annotators"])),
+        *(figure["group"], figure["field"], figure["measure"], who),
         *(f"{figure['n']:,}", number(figure["value"])),
         wording.REASONS[figure["reason"]] if figure["reason"] else interval,
         *(number(figure["observed"]), number(figure["expected"])),

@@ -1,58 +1,76 @@
 """The figures of a table, counted as `docs/explanation/agreement.md` says for a project."""
 
-from collections import Counter, defaultdict
 from collections.abc import Iterator
-from itertools import combinations
+
+import numpy as np
 
 from agreement import measures
 from agreement.figures import coefficients
 from agreement.figures.coefficients import Results, variant
 from agreement.figures.figure import ALL, Figure, figure_from
 from agreement.figures.label_sets import LabelSets
-from agreement.measures import MISSING, Ratings
-from agreement.standalone.judgments import Item, Judgments
+from agreement.measures import MISSING, Ratings, seats
+from agreement.measures.arrays import Integers
+from agreement.standalone.given import Given
+from agreement.standalone.judgments import Judgments
 from annotation.schemes import NONE
 from annotation.schemes.measures import USUAL
+from corpora.formats.tables.columns import Column, groups
 
-# In a crowd, most pairs never meet, and listing them would bury the rest.
-CROWD = 20
+Pairs = list[tuple[list[str], Ratings]]
 
 
 def overlap_of(judgments: Judgments) -> int:
     """The commonest number of annotators per item, as for imported labels."""
-    sizes = Counter(len(item.judges) for item in judgments.items.values())
-    return judgments.options.overlap or max(sizes, key=lambda size: (sizes[size], size))
+    items = np.bincount(judgments.sizes)
+    return judgments.options.overlap or int(np.flatnonzero(items == items.max())[-1])
 
 
 def figures_of(judgments: Judgments) -> list[Figure]:
-    items = list(judgments.items.values())
-    groups = defaultdict(list)
-    for item in items:
-        if item.group:
-            groups[item.group].append(item)
     overlap = overlap_of(judgments)
     return [
         figure
-        for group, members in [(ALL, items), *sorted(groups.items())]
+        for group, given in _groups(judgments)
         for field in judgments.fields
-        for figure in _figures(judgments, group, members, field, overlap)
+        for figure in _figures(judgments, group, given, field, overlap)
     ]
 
 
+def _groups(judgments: Judgments) -> Iterator[tuple[str, Given]]:
+    """An item is in the group that any of its rows names."""
+    given = judgments.given
+    yield ALL, given
+    if any(judgments.group_of.values):
+        named = judgments.group_of.take(given.rows)
+        group = named.take(named.first_filled(given.items))
+        members = _members(group.codes, len(group.values))
+        for name, own in sorted(zip(group.values, members, strict=True), key=lambda each: each[0]):
+            if name:
+                yield name, given.take(own)
+
+
+def _members(codes: Integers, size: int) -> list[Integers]:
+    """The places of each code."""
+    return np.split(codes.argsort(kind="stable"), np.bincount(codes, minlength=size).cumsum()[:-1])
+
+
 def _figures(
-    judgments: Judgments, group: str, items: list[Item], field: str, overlap: int
+    judgments: Judgments, group: str, given: Given, field: str, overlap: int
 ) -> Iterator[Figure]:
-    names = sorted({name for item in items for name in item.judges})
-    ratings = _ratings(judgments, items, field, names)
-    given = ratings.codes != MISSING
-    if not given.any():
+    labels = given.labels(field)
+    if not any(labels.values):
         return
-    full = ratings.select_items((given.sum(axis=1) >= overlap) & (overlap >= 2))
-    if judgments.layout.counts:  # They do not say who gave a label.
-        names = []
+    # Counts do not say who gave a label.
+    names = [] if judgments.layout.counts else given.names()
+    ratings, pairs = _ratings(
+        judgments, given, labels, _categories(judgments, field, labels), names
+    )
+    full = ratings.select_items(
+        ((ratings.codes != MISSING).sum(axis=1) >= overlap) & (overlap >= 2)
+    )
     whole = (
         figure_from(group, field, *each)
-        for each in _results(judgments, field, names, ratings, full)
+        for each in _results(judgments, field, names, ratings, full, pairs)
     )
     if not judgments.goes_by_label(field):
         yield from whole
@@ -73,14 +91,13 @@ def _sets(judgments: Judgments, field: str, ratings: Ratings) -> LabelSets:
 
 
 def _results(
-    judgments: Judgments, field: str, names: list[str], ratings: Ratings, full: Ratings
+    judgments: Judgments,
+    field: str,
+    names: list[str],
+    ratings: Ratings,
+    full: Ratings,
+    pairs: Pairs,
 ) -> Results:
-    given = ratings.codes != MISSING
-    pairs = [
-        ([names[a], names[b]], ratings.select_raters([a, b]))
-        for a, b in combinations(range(len(names)), 2)
-        if len(names) <= CROWD or (given[:, a] & given[:, b]).any()
-    ]
     scheme = judgments.scheme
     for name in coefficients.in_order({*USUAL, *(scheme.measures if scheme else ())}):
         yield from coefficients.results(name, names, ratings, full, pairs)
@@ -91,13 +108,37 @@ def _results(
             yield pair, variant(measures.cohen_kappa, theirs, weights)
 
 
-def _ratings(judgments: Judgments, items: list[Item], field: str, names: list[str]) -> Ratings:
-    rows = [[item.labels.get((field, name)) for name in names] for item in items]
-    used = {label for row in rows for label in row if label}
+def _ratings(
+    judgments: Judgments, given: Given, labels: Column[str], categories: list[str], names: list[str]
+) -> tuple[Ratings, Pairs]:
+    """Those of everyone, as wide as the overlap however many took part, and those of the pairs."""
+    item, firsts = groups(given.items)
+    documents = judgments.matching.documents.take(given.rows[firsts])
+    numbers = _positions(documents, sorted(documents.values)) if documents[0] else None
+    codes, who = _positions(labels, categories), _positions(given.people(), names)
+    # Two annotators keep their order, for Cohen's kappa on each label of a set.
+    order = np.lexsort((who, item) if len(names) == 2 else (item,))
+    item, who, codes = item[order], who[order], codes[order]
+    ratings = Ratings(seats.side_by_side(item, codes, len(firsts)), categories, documents=numbers)
+    labelled = np.flatnonzero(codes != MISSING)
+    item, who, codes = item[labelled], who[labelled], codes[labelled]
+    theirs, pairs = _members(who, len(names)) if names else [], []
+    for a, b in seats.closest_pairs(item, who, len(names)):
+        shared, own, other = np.intersect1d(item[theirs[a]], item[theirs[b]], True, True)
+        both = np.column_stack([codes[theirs[a][own]], codes[theirs[b][other]]])
+        pair = Ratings(both, categories, documents=None if numbers is None else numbers[shared])
+        pairs.append(([names[a], names[b]], pair))
+    return ratings, pairs
+
+
+def _positions(column: Column[str], among: list[str]) -> Integers:
+    position = {value: at for at, value in enumerate(among)}
+    return np.array([position.get(each, MISSING) for each in column.values], np.int32)[column.codes]
+
+
+def _categories(judgments: Judgments, field: str, labels: Column[str]) -> list[str]:
     offered = _offered(judgments, field)
-    documents = [item.document for item in items] if items[0].document else None
-    categories = [*offered, *sorted(used - set(offered))]
-    return Ratings.from_labels(rows, categories, documents=documents)
+    return [*offered, *sorted({*labels.values} - {"", *offered})]
 
 
 def _offered(judgments: Judgments, field: str) -> list[str]:

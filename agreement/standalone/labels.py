@@ -45,13 +45,13 @@ class Vocabulary:
             key = self._keys[cell] = "" if label_key(cell) in self._missing else self.key(cell)
         return key
 
-    def read(self, cell: str, who: str) -> str | None:
+    def read(self, cell: str, who: str, times: int) -> str | None:
         if key := self.peek(cell):
-            self.spellings[key][cell] += 1
+            self.spellings[key][cell] += times
             self._users[key].add(who)
             return key
         if cell:
-            self._marks[cell] += 1
+            self._marks[cell] += times
         return None
 
     def members(self, key: str) -> list[str]:

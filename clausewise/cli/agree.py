@@ -65,9 +65,10 @@ def agree(
         )
     from agreement.display import printing
     from agreement.figures.figure import ALL
+    from agreement.measures.seats import MOST_PAIRS, has_every_pair
     from agreement.standalone.coefficients import figures_of, overlap_of
-    from agreement.standalone.judgments import read_judgments
     from agreement.standalone.models import verdicts_of
+    from agreement.standalone.reading import read_judgments
     from annotation.schemes import SchemeError
     from corpora.formats import BadInput, collect
 
@@ -78,11 +79,16 @@ def agree(
         tell(note)
     overlap = overlap_of(judgments)
     people = "" if judgments.layout.counts else f" Annotators: {len(judgments.annotators):,}."
-    tell(f"Items: {len(judgments.items):,}.{people}")
+    tell(f"Items: {len(judgments.sizes):,}.{people}")
     if overlap < 2:
         tell("Most items have one annotator. For Fleiss and AC1 on the others, give --overlap 2.")
     else:
         tell(f"Fleiss and AC1 count the items with {overlap} labels or more (--overlap).")
+    if people and not has_every_pair(len(judgments.annotators)):
+        tell(
+            f"Only the {MOST_PAIRS} pairs with most items in common are listed. "
+            "For any other, give --annotators A,B."
+        )
     figures = figures_of(judgments) + [f for each in verdicts for f in each.figures(ALL)]
     if verdicts and format == "json":
         text = printing.as_json(figures, verdicts=[each.as_data() for each in verdicts])

@@ -9,7 +9,7 @@ from corpora.formats.any_table.labels import item_id, text_key
 from corpora.formats.any_table.survey import Survey
 from corpora.formats.names import shortest_distinct
 from corpora.formats.sources import Answers, BadInput
-from corpora.formats.tables import Row, Table, column_key
+from corpora.formats.tables import Table, column_key
 from corpora.formats.tables.headings import ABOUT_THE_WORK, AN_ANNOTATOR, AN_ITEM, LABEL, ROLES
 
 RATERS_IN_ROWS = "raters-in-rows"
@@ -59,13 +59,13 @@ def meaning_of_files(survey: Survey, roles: dict[str, str], keys: list[str], nam
 def _share_items(survey: Survey, roles: dict[str, str], key: str | None) -> bool:
     """Whether a good part of each table's items is in another. With no key, by position."""
     if key is None:
-        return len({len(table.rows) for table in survey.tables}) == 1
+        return len({table.size for table in survey.tables}) == 1
     name = text_key if key in (roles.get("text"), roles.get("segment")) else item_id
     document = roles.get("document", "")
     seen: set[tuple[str, str]] = set()
     shared = 0
-    for table in sorted(survey.tables, key=lambda table: -len(table.rows)):
-        own = {(row.cells.get(document, ""), name(row.cells.get(key, ""))) for row in table.rows}
+    for table in sorted(survey.tables, key=lambda table: -table.size):
+        own = set(zip(table.column(document), table.column(key).map(name), strict=True))
         shared += 4 * len(own & seen) >= len(own)
         seen |= own
     return 2 * shared >= len(survey.tables) - 1
@@ -118,17 +118,14 @@ def turned(survey: Survey, roles: dict[str, str]) -> Table:
         annotators.is_alike(survey, first, key) for key in keys[1:20]
     )
     if not has_names or len(set(map(column_key, names)) - {""}) < len(names):
-        names = [f"row {row.line}" for row in survey.rows]
+        names = [f"row {line}" for line in survey.lines]
     ignored = {first if has_names else None, *map(survey.find, survey.options.ignore)}
     items = [key for key in keys if key not in ignored and not ABOUT_THE_WORK.fullmatch(key)]
     are_texts = all(survey.headings[key].count(" ") > 1 for key in items)
     role = ROLES["segment" if are_texts else "item"][0]
     people = [f"annotator_{at}" for at in range(len(names))]
-    rows = [
-        Row(
-            table.header_line,
-            {role: survey.headings[key], **dict(zip(people, survey.cells(key), strict=True))},
-        )
-        for key in items
-    ]
-    return replace(table, headings={role: role, **dict(zip(people, names, strict=True))}, rows=rows)
+    by_person = zip(*map(survey.cells, items), strict=True)
+    cells = {role: survey.names(items), **dict(zip(people, by_person, strict=False))}
+    headings = {role: role, **dict(zip(people, names, strict=True))}
+    made = Table.of(table.file, headings, cells, [table.header_line] * len(items))
+    return replace(made, header_line=table.header_line, sheet=table.sheet, titles=table.titles)

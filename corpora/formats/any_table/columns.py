@@ -81,7 +81,7 @@ def _holds_labels(survey: Survey, key: str) -> bool:
     ):
         return False
     who = next((name for name in ROLES["annotator"] if name in survey.headings), "")
-    files = (table.place for table in survey.tables for _ in table.rows)
+    files = (table.place for table in survey.tables for _ in range(table.size))
     return 2 * len(set(zip(cells, survey.cells(who), files, strict=True))) <= len(cells)
 
 

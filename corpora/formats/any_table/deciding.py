@@ -4,17 +4,18 @@ The user's word comes first, then a column's heading, then what it holds. Where 
 remain that would give different figures, the user is asked.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Hashable
 from dataclasses import replace
 from functools import cache, partial
 
 from corpora.formats.any_table import annotators, arranging, columns, items, label_columns, merged
-from corpora.formats.any_table.items import Visit
+from corpora.formats.any_table.items import Visits
 from corpora.formats.any_table.labels import name_key
 from corpora.formats.any_table.layout import Layout
 from corpora.formats.any_table.survey import Survey
+from corpora.formats.any_table.tools import STATUS
 from corpora.formats.sources import Answers
-from corpora.formats.tables import headings
+from corpora.formats.tables import Table, headings
 
 KEEP_OR_DROP: Answers = {"Count it": {"rejected": "keep"}, "Leave it out": {"rejected": "drop"}}
 
@@ -54,7 +55,8 @@ def finish(layout: Layout) -> None:
     _take_ids(layout, visits)
     if layout.is_long and not (survey.is_import and layout.is_export):
         label_columns.take_long(layout, visits())
-    if not layout.options.rejected and (count := sum(map(layout.tool.is_rejected, survey.rows))):
+    is_rejected = survey.cases(STATUS).test(layout.tool.is_rejected)
+    if not layout.options.rejected and (count := is_rejected.sum()):
         cause = f"{layout.tool.name} marks {count:,} of the rows as rejected work"
         raise survey.ask(cause, KEEP_OR_DROP)
 
@@ -71,10 +73,10 @@ def _is_author_column(layout: Layout) -> bool:
     """Beside the annotators' columns, `user` only says who wrote the text."""
     if not layout.has("annotator") or layout.tool.name or "annotator" in layout.options.columns:
         return False
-    rows, key = layout.survey.rows, layout.words or layout.roles.get("item")
-    if "" in layout.labels or (key and len({row.cells.get(key) for row in rows}) < 0.9 * len(rows)):
+    survey, key = layout.survey, layout.words or layout.roles.get("item")
+    if "" in layout.labels or (key and len({*survey.column(key).values}) < 0.9 * survey.size):
         return False
-    if not key and len({layout.cell(row, "annotator") for row in rows}) < len(rows):
+    if not key and len({*layout.column("annotator").values}) < survey.size:
         return False
     if layout.survey.is_import and layout.roles["annotator"].startswith(("user", "reviewer")):
         return True
@@ -123,18 +125,16 @@ def _meaning_of_files(layout: Layout) -> str:
     return files
 
 
-def _visits(layout: Layout) -> list[Visit]:
-    visits = []
-    for name, table in zip(layout.names, layout.tables, strict=True):
-        people = tuple(key for key in layout.label_keys if key in table.headings)
-        for row in table.rows:
-            if not layout.left_out(row):
-                who = name_key(layout.annotator(row, name)) if layout.is_long else people
-                visits.append(Visit(row, name_key(layout.document(row, name)), who))
-    return visits
+def _visits(layout: Layout) -> Visits:
+    def columns_of(table: Table) -> Hashable:
+        return tuple(key for key in layout.label_keys if key in table.headings)
+
+    rows, tables = ~layout.reasons().test(), layout.survey.table_of
+    people = layout.annotators().map(name_key) if layout.is_long else tables.map(columns_of)
+    return Visits(rows, layout.documents().map(name_key).take(rows), people.take(rows))
 
 
-def _take_ids(layout: Layout, visits: Callable[[], list[Visit]]) -> None:
+def _take_ids(layout: Layout, visits: Callable[[], Visits]) -> None:
     survey, roles = layout.survey, layout.roles
     if survey.is_import and not (layout.is_long or layout.labels):
         if roles.get("item") not in headings.ID and "item" not in layout.options.columns:

@@ -194,7 +194,7 @@ class _Reader:
             begin, end = (WHOLE_NUMBER.fullmatch(layout.cell(row, at)) for at in ("begin", "end"))
             if begin and end:
                 longer += len(layout.cell(row, "text")) > int(end[1]) - int(begin[1]) + 1
-        return layout.has("segment") or 2 * longer >= len(layout.survey.rows)
+        return layout.has("segment") or 2 * longer >= layout.survey.size
 
     def _study_columns(self) -> None:
         """Find where an empty cell is no answer, as opposed to the answer "none"."""

@@ -57,7 +57,7 @@ def _role_in(heading: str, spellings: Mapping[str, str]) -> str:
 
 
 def _holds_other_things(survey: Survey, key: str, field: str) -> bool:
-    is_long = len(survey.rows) > 4 and len(survey.counts(key)) > 4
+    is_long = survey.size > 4 and len(survey.counts(key)) > 4
     is_categorical = field in survey.options.categorical
     return is_categorical and is_long and not survey.repeats(key) and not survey.fit(key, field)
 

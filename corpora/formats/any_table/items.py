@@ -1,29 +1,43 @@
 """Which columns name the item. Each annotator meets an item once, and annotators share items."""
 
+from __future__ import annotations
+
 from collections.abc import Hashable, Sequence
 from dataclasses import dataclass
 from functools import cache
 from itertools import pairwise
+from typing import TYPE_CHECKING
 
 from corpora.formats.any_table.columns import chosen_keys
-from corpora.formats.any_table.labels import item_id, text_key
 from corpora.formats.any_table.survey import Survey
 from corpora.formats.sources import Answers
-from corpora.formats.tables import Row
 from corpora.formats.tables.cells import as_number
 from corpora.formats.tables.headings import ID, LABEL, ROLES
+
+if TYPE_CHECKING:
+    from corpora.formats.tables.columns import Column, Integers, Mask
 
 Keys = tuple[str, ...]
 BY_ID_OR_TEXT: Answers = {"Match rows by text": {"match": "text"}, "By id": {"match": "id"}}
 
 
-@dataclass(frozen=True, slots=True)
-class Visit:
-    """A row, with its document and whoever labelled it."""
+@dataclass(frozen=True)
+class Visits:
+    """The rows whose labels count, each with its document and whoever labelled it."""
 
-    row: Row
-    document: str
-    who: Hashable
+    rows: Mask
+    documents: Column[str]
+    people: Column[Hashable]
+
+    def __len__(self) -> int:
+        return len(self.people)
+
+
+def distinct(*keys: Integers) -> int:
+    """How many different rows these columns of codes have."""
+    from corpora.formats.tables.columns import groups  # NumPy is slow to load
+
+    return len(groups(*keys)[1])
 
 
 @dataclass(frozen=True)
@@ -35,7 +49,7 @@ class Grouping:
 
 class IdFinder:
     def __init__(
-        self, survey: Survey, roles: dict[str, str], visits: Sequence[Visit], lacks_labels: bool
+        self, survey: Survey, roles: dict[str, str], visits: Visits, lacks_labels: bool
     ) -> None:
         self.reserved = int(lacks_labels)  # One spare column must be left to hold them.
         self.survey, self.roles, self.visits = survey, roles, visits
@@ -45,8 +59,8 @@ class IdFinder:
     def texts_among(self, spare: Sequence[str]) -> str | None:
         """A column of texts under any heading. Unlike their comments, annotators share it."""
         for key in spare:
-            cells = self.survey.cells(key)
-            if 2 * sum(cell.count(" ") > 1 for cell in cells) > len(cells):
+            cells = self.survey.column(key)
+            if 2 * cells.test(lambda cell: cell.count(" ") > 1).sum() > len(cells):
                 grouping = self.grouping((key,))
                 if grouping.overlap >= 1.5 and grouping.items * grouping.overlap > 0.9 * len(cells):
                     return key
@@ -72,14 +86,12 @@ class IdFinder:
         return next(mistaken, ()) or self._unnamed(spare)
 
     def _grouping(self, keys: Keys) -> Grouping:
-        def name(row: Row) -> Keys:
-            cells = ((key, row.cells.get(key, "")) for key in keys)
-            return tuple(text_key(c) if key == self.words else item_id(c) for key, c in cells)
-
-        named = [(each.document, name(each.row), each.who) for each in self.visits]
-        named = [each for each in named if each[1][:1] != ("",)]
-        items, pairs = len({each[:2] for each in named}), len(set(named))
-        return Grouping(items, pairs == len(named), pairs / (items or 1))
+        names = [self.survey.ids(key, is_text=key == self.words) for key in keys]
+        named = names[0].test() & self.visits.rows if names else self.visits.rows
+        own = named[self.visits.rows]
+        item = [self.visits.documents.codes[own], *(name.codes[named] for name in names)]
+        items, pairs = distinct(*item), distinct(*item, self.visits.people.codes[own])
+        return Grouping(items, bool(pairs == named.sum()), pairs / (items or 1))
 
     def _counts_rows(self, keys: Keys, named: list[Keys]) -> bool:
         """Whether no two annotators share a value, though they do share items."""
@@ -89,7 +101,7 @@ class IdFinder:
         if any(self.grouping(other).overlap > 1 for other in named):
             return True
         if not self.words:
-            return len({each.who for each in self.visits}) > 1
+            return len(self.visits.people.values) > 1
         by_text = self.grouping((self.words,)).overlap
         if 1 < by_text < 1.5 and self.survey.is_import:
             cause = f"some texts have several annotators, but no {self.survey.quoted(keys)} has"
@@ -148,7 +160,7 @@ def is_id_name(key: str) -> bool:
 def is_counter(survey: Survey, key: str) -> bool:
     """Whether its whole numbers rise from row to row, in each table."""
     for table in survey.tables:
-        numbers = [as_number(row.cells.get(key, "")) for row in table.rows]
+        numbers = [*table.column(key).map(as_number)]
         whole = [number for number in numbers if number is not None and number.is_integer()]
         steps = {after - before for before, after in pairwise(whole)}
         if len(whole) < max(3, len(numbers)) or min(steps) < 1 or (len(whole) < 6 and steps != {1}):

@@ -1,16 +1,22 @@
 """Which columns hold labels. With a scheme, `fields` says of which field."""
 
+from __future__ import annotations
+
 import re
-from collections import defaultdict
 from collections.abc import Sequence
+from functools import cache
+from typing import TYPE_CHECKING
 
 from corpora.formats.any_table import annotators, arranging, columns, computed, fields, items
-from corpora.formats.any_table.items import Visit
+from corpora.formats.any_table.items import Visits
 from corpora.formats.any_table.labels import label_key
 from corpora.formats.any_table.layout import Layout
 from corpora.formats.any_table.survey import Survey
 from corpora.formats.labels import GOLD
 from corpora.formats.tables import column_key, headings
+
+if TYPE_CHECKING:
+    from corpora.formats.tables.columns import Integers
 
 ONLY_FIELD = "label"
 
@@ -185,7 +191,7 @@ def _take_counts(layout: Layout) -> bool:
     return True
 
 
-def take_long(layout: Layout, visits: Sequence[Visit]) -> None:
+def take_long(layout: Layout, visits: Visits) -> None:
     """The columns of a table with a row for each judgment."""
     survey, options = layout.survey, layout.options
     if survey.is_import:
@@ -206,32 +212,31 @@ def take_long(layout: Layout, visits: Sequence[Visit]) -> None:
     layout.labels = {"": {survey.headings[key]: key for key in keys}}
 
 
-def _judged(layout: Layout, visits: Sequence[Visit], *, is_needed: bool) -> list[str]:
+def _judged(layout: Layout, visits: Visits, *, is_needed: bool) -> list[str]:
     """What is about the item is the same for all who judged it, and free text hardly repeats."""
     survey, keys = layout.survey, candidates(layout)
     if layout.is_export:
         return keys
-    place = layout.ids or (layout.words,)
-    named = [
-        (each.document, *(each.row.cells.get(key, each.row.line) for key in place))
-        for each in visits
-    ]
-    people = [each.who for each in visits]
 
-    def varies(key: str, groups: Sequence[object]) -> bool:
-        seen = defaultdict(set)
-        for group, visit in zip(groups, visits, strict=True):
-            seen[group].add(label_key(visit.row.cells.get(key, "")))
-        return any(len(labels) > 1 for labels in seen.values())
+    def cells(key: str) -> Integers:
+        """In a table that lacks the column, the line stands for it."""
+        codes, has = survey.column(key).map(str).codes, survey.has(key)
+        return (codes * has + (survey.size + survey.lines) * ~has)[visits.rows]
 
+    def varies(key: str, groups: Sequence[Integers]) -> bool:
+        labels = survey.column(key).map(label_key).codes[visits.rows]
+        return items.distinct(*groups, labels) > items.distinct(*groups)
+
+    named = cache(lambda: [visits.documents.codes, *map(cells, layout.ids or (layout.words,))])
+    people = [visits.people.codes]
     few = [key for key in keys if not survey.is_prose(key)]
-    is_about_people = len(set(people)) < len(people)
+    is_about_people = len(visits.people.values) < len(visits)
     judged = [
         key
         for key in keys
         if key in headings.LABEL
         or (key in few and layout.tool.lists_answers)
-        or (key in few and varies(key, named) and (varies(key, people) or not is_about_people))
+        or (key in few and varies(key, named()) and (varies(key, people) or not is_about_people))
     ]
     if judged or not is_needed:
         # In a field on the same scale as another, everyone may happen to agree.

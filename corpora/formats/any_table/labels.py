@@ -76,10 +76,9 @@ def _letters(text: str) -> str:
     return re.sub(r"[\W_]+", "", tidy(text).casefold())
 
 
-@lru_cache(maxsize=1000)
 def item_id(cell: str) -> str:
     """An id is text, but for the `.0` that pandas adds to whole numbers and a failed formula."""
     text = tidy(cell)
     if FAILED_FORMULA.fullmatch(text):
         return ""
-    return text.removesuffix(".0") if text.removesuffix(".0").isdigit() else text
+    return text[:-2] if text.endswith(".0") and text[:-2].isdigit() else text

@@ -1,15 +1,21 @@
 """What each column of anyone's tables is. `deciding` works it out."""
 
+from __future__ import annotations
+
 from collections.abc import Sequence
+from typing import TYPE_CHECKING
 
 from corpora.formats.any_table import columns
 from corpora.formats.any_table.arranging import table_names
 from corpora.formats.any_table.columns import Columns
 from corpora.formats.any_table.labels import tidy
 from corpora.formats.any_table.survey import Survey
-from corpora.formats.any_table.tools import reason_to_leave_out, tool_of
+from corpora.formats.any_table.tools import STATUS, reason_to_leave_out, tool_of
 from corpora.formats.tables import Row, Table
 from corpora.formats.tables.headings import IN_AGREEMENT
+
+if TYPE_CHECKING:
+    from corpora.formats.tables.columns import Column
 
 
 class Layout:
@@ -55,17 +61,26 @@ class Layout:
     def cell(self, row: Row, role: str) -> str:
         return row.cells.get(self.roles.get(role, ""), "")
 
-    def document(self, row: Row, table_name: str) -> str:
-        if "document" in self.roles:
-            return self.cell(row, "document")
-        return table_name if self.files == "documents" else ""
+    def column(self, role: str) -> Column[str]:
+        return self.survey.column(self.roles.get(role, ""))
 
-    def annotator(self, row: Row, table_name: str) -> str:
-        return table_name if self.files == "annotators" else tidy(self.cell(row, "annotator"))
+    def documents(self) -> Column[str]:
+        if self.files == "documents" and not self.has("document"):
+            return self.survey.by_table(self.names)
+        return self.column("document").map(str)
+
+    def annotators(self) -> Column[str]:
+        if self.files == "annotators":
+            return self.survey.by_table(self.names)
+        return self.column("annotator").map(tidy)
 
     def is_in_agreement(self, row: Row) -> bool:
         """An export of a study with suggestions says which items are in its sample."""
         return row.cells.get(IN_AGREEMENT, "").casefold() not in ("false", "no", "0")
+
+    def reasons(self) -> Column[str]:
+        """`left_out` for each row."""
+        return self.survey.cases(STATUS).map(self.left_out)
 
     def left_out(self, row: Row) -> str:
         """Why the row's labels do not count, if they do not."""

@@ -23,18 +23,19 @@ def fill_in(layout: Layout) -> None:
 
 
 def is_merged(table: Table, key: str) -> bool:
-    cells = [row.cells.get(key, "") for row in table.rows]
-    filled = [*filter(None, cells)]
-    is_sparse = bool(cells and cells[0]) and 4 * len(filled) <= 3 * len(cells)
-    return is_sparse and all(before != after for before, after in pairwise(filled))
+    cells = table.column(key)
+    is_filled = cells.test()
+    if not (table.size and is_filled[0] and 4 * is_filled.sum() <= 3 * table.size):
+        return False
+    return all(before != after for before, after in pairwise(cells.take(is_filled)))
 
 
 def fill_down(table: Table, key: str, others: Iterable[str] = ()) -> None:
     """Where `key` is empty, repeat its cell from the row above, and those of `others`."""
     keys = [key, *(other for other in others if other in table.headings)]
-    for above, row in pairwise(table.rows):
-        if not row.cells[key]:
-            row.cells.update({each: row.cells[each] or above.cells[each] for each in keys})
+    is_empty = ~table.columns[key].test()
+    for each in keys:
+        table.put(each, table.columns[each].filled_down(is_empty))
 
 
 def _takes_turns(layout: Layout, table: Table) -> bool:

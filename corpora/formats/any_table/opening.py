@@ -57,7 +57,7 @@ def _kind_of(table: Table, options: ReadOptions) -> object:
 
 def _says_enough(file: SourceFile, bundle: Bundle) -> bool:
     def is_header(keys: list[str]) -> bool:
-        table = Table(file, {key: key for key in keys if key}, [])
+        table = Table.of(file, {key: key for key in keys if key}, {}, [])
         return can_be_placed(_by_headings(with_text(table, bundle.options), bundle.options))
 
     return has_header(file, bundle, is_header)
@@ -76,8 +76,12 @@ def _as_before_export(table: Table) -> Table:
     """Take off the apostrophe that our CSV puts before what looks like a formula."""
     is_csv = not (excel.is_workbook(table.file) or json_tables.is_json(table.file))
     if is_csv and table.headings.keys() >= EXPORT:
-        for cells in (table.headings, *(row.cells for row in table.rows)):
-            for key, cell in cells.items():
-                if cell[:1] == "'" and LOOKS_LIKE_FORMULA.match(whole := untrimmed(cell)):
-                    cells[key] = trimmed(whole[1:])
+        for key, heading in table.headings.items():
+            table.headings[key] = _without_apostrophe(heading)
+            table.put(key, table.columns[key].rewritten(_without_apostrophe))
     return table
+
+
+def _without_apostrophe(cell: str) -> str:
+    is_marked = cell[:1] == "'" and LOOKS_LIKE_FORMULA.match(untrimmed(cell))
+    return trimmed(untrimmed(cell)[1:]) if is_marked else cell

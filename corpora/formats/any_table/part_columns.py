@@ -1,14 +1,17 @@
 """Make one text of the columns that hold an item's parts."""
 
 from dataclasses import replace
+from typing import TypeVar
 
 from corpora.formats import parts
 from corpora.formats.bundle import ReadOptions, listing
 from corpora.formats.sources import BadInput
 from corpora.formats.tables import Table, column_key
 from corpora.formats.tables.headings import EXPORT
+from corpora.formats.tables.table import column_of
 
 TEXT, OTHER_TEXT = "text", "other_text"
+T = TypeVar("T")
 
 
 def keys_in(table: Table, options: ReadOptions) -> dict[str, str]:
@@ -29,15 +32,15 @@ def with_text(table: Table, options: ReadOptions) -> Table:
     if not keys or len(keys) < len(options.parts) or table.headings.keys() >= EXPORT:
         return table
 
-    def beside(cells: dict[str, str], text: str) -> dict[str, str]:
+    def beside(cells: dict[str, T], text: T) -> dict[str, T]:
         return {OTHER_TEXT if key == TEXT else key: cells[key] for key in cells} | {TEXT: text}
 
-    rows = []
-    for row in table.rows:
-        cells = [row.cells[key] for key in keys]
-        rows.append(replace(row, cells=beside(row.cells, parts.joined(cells) * any(cells))))
+    rows = zip(*map(table.column, keys), strict=True)
+    texts = column_of([parts.joined([*cells]) * any(cells) for cells in rows])
     heading = " + ".join(table.headings[key] for key in keys)
-    return replace(table, headings=beside(table.headings, heading), rows=rows)
+    return replace(
+        table, headings=beside(table.headings, heading), columns=beside(table.columns, texts)
+    )
 
 
 def check(table: Table, options: ReadOptions, *, can_be_placed: bool) -> None:

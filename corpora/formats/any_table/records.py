@@ -1,16 +1,21 @@
 """The rows of a layout, each with the item that it is about and the annotators in it."""
 
-from collections import Counter, defaultdict
+from __future__ import annotations
+
+from collections import defaultdict
 from collections.abc import Hashable, Iterator
 from dataclasses import dataclass
+from typing import TYPE_CHECKING
 
-from corpora.formats.any_table.items import BY_ID_OR_TEXT
-from corpora.formats.any_table.labels import is_same_text, item_id, name_key, text_key, tidy
+from corpora.formats.any_table.labels import name_key, text_key
 from corpora.formats.any_table.layout import Layout
 from corpora.formats.any_table.order import UNSETTLED, in_order, quoted
 from corpora.formats.bundle import Bundle
-from corpora.formats.sources import BadInput, Problem
+from corpora.formats.sources import Problem
 from corpora.formats.tables import Row, Table
+
+if TYPE_CHECKING:
+    from corpora.formats.any_table.matching import Matching
 
 
 @dataclass(slots=True)
@@ -21,7 +26,6 @@ class Record:
     words: str  # As the item's first row has them.
     labels: list[tuple[str, dict[str, str]]]  # Who, with the key of each field's column.
     item: Hashable = None  # Equal in a document's rows about one item. None if nothing names it.
-    name: str = ""  # The item's id.
     order: int = 0  # Where the item stands among the others.
 
     def problem(self, cause: str) -> Problem:
@@ -29,75 +33,34 @@ class Record:
 
 
 def records(layout: Layout, bundle: Bundle) -> list[Record]:
-    found = list(_records(layout, bundle))
-    if layout.ids:
-        _match_by_id(found, layout)
-    elif layout.words:
+    from corpora.formats.any_table.matching import Matching  # NumPy is slow to load
+
+    return records_of(Matching(layout, bundle), bundle)
+
+
+def records_of(matching: Matching, bundle: Bundle) -> list[Record]:
+    layout = matching.layout
+    found = list(_records(matching))
+    if layout.words and not layout.ids:
         _match_by_text(found, layout, bundle)
-    else:
-        _match_by_position(found, layout)
     return found
 
 
-def _records(layout: Layout, bundle: Bundle) -> Iterator[Record]:
-    people: dict[str, str] = {}
-    documents: dict[str, str] = {}
-    order = 0
-    for name, table in zip(layout.names, layout.tables, strict=True):
-        left_out: Counter[str] = Counter()
-        present = {
-            who: own
-            for who, keys in layout.labels.items()
+def _records(matching: Matching) -> Iterator[Record]:
+    seats = [(s.who if isinstance(s.who, str) else [*s.who], s.keys) for s in matching.seats]
+    numbers = (each.tolist() for each in (matching.counts, matching.items, matching.order))
+    found = enumerate(zip(matching.documents, matching.words, *numbers, strict=True))
+    for table in matching.layout.tables:
+        present = [
+            (who, own)
+            for who, keys in seats
             if (own := {field: key for field, key in keys.items() if key in table.headings})
-        }
-        for row in table.rows:
-            labels = []
-            if reason := layout.left_out(row):
-                left_out[reason] += 1
-            for who, own in () if reason else present.items():
-                if who in layout.namers:
-                    who = tidy(row.cells.get(layout.namers[who], ""))
-                elif not who:
-                    who = layout.annotator(row, name)
-                labels.append((people.setdefault(name_key(who), who), own))
-            document = layout.document(row, name)
-            if not layout.is_export:  # In a table typed by hand, "Owl" and "owl" are one document.
-                document = documents.setdefault(name_key(document.replace("\\", "/")), document)
-            order += 1
-            yield Record(table, row, document, row.cells.get(layout.words, ""), labels, order=order)
-        for reason, count in left_out.items():
-            bundle.note(table.place, f"the labels of {count:,} of the rows were left out: {reason}")
-
-
-def _match_by_id(found: list[Record], layout: Layout) -> None:
-    is_by_offsets = layout.survey.is_import and layout.has("begin", "end")
-    first: dict[Hashable, Record] = {}
-    for record in found:
-        cells = [(key, record.row.cells.get(key, "")) for key in layout.ids]
-        names = [text_key(cell) if key == layout.words else item_id(cell) for key, cell in cells]
-        if not names[0]:
-            # A row that is alone with its item needs no name.
-            record.item = None if layout.is_long or len(layout.tables) > 1 else record.order
-            continue
-        record.item, record.name = tuple(names), " ".join(filter(None, names))
-        earlier = first.setdefault((record.document, record.item), record)
-        if earlier is record or is_by_offsets:
-            continue
-        record.order = earlier.order
-        if not earlier.words:
-            first[record.document, record.item] = record
-        elif (
-            record.words
-            and not layout.options.match
-            and not is_same_text(record.words, earlier.words)
+        ]
+        for row, (at, (document, words, counts, item, order)) in zip(
+            table.rows, found, strict=False
         ):
-            cause = (
-                f"item {quoted(record.name)} is {quoted(record.words)} here, but "
-                f"{quoted(earlier.words)} in {earlier.table.place}, line {earlier.row.line}"
-            )
-            raise BadInput.ask(record.table.place, cause, BY_ID_OR_TEXT, record.row.line)
-    for record in found if not is_by_offsets else ():
-        record.words = first.get((record.document, record.item), record).words
+            labels = [(w if isinstance(w, str) else w[at], own) for w, own in present if counts]
+            yield Record(table, row, document, words, labels, None if item < 0 else item, order)
 
 
 def _match_by_text(found: list[Record], layout: Layout, bundle: Bundle) -> None:
@@ -138,16 +101,3 @@ def _join(own: list[Record], items: dict[str, list[Record]], bundle: Bundle) -> 
         else:
             record.item = record.order
             items[key].append(record)
-
-
-def _match_by_position(found: list[Record], layout: Layout) -> None:
-    is_paired = layout.files == "annotators" or any(
-        key not in table.headings for table in layout.tables for key in layout.label_keys
-    )
-    for record in found:
-        # Lines, since an empty row is an item that this annotator left out.
-        record.item = record.row.line - record.table.header_line if is_paired else record.order
-    if is_paired and len({table.rows[-1].line - table.header_line for table in layout.tables}) > 1:
-        raise layout.survey.unclear(
-            "the tables differ in length and no column names the item (--item COLUMN)"
-        )

@@ -8,6 +8,8 @@ from corpora.formats.tables import Row
 from corpora.formats.tables.headings import EXPORT, ROLES
 
 OTHER_ROUNDS = {"training", "tie-break", "tie_break", "tiebreak", "repeat", "second"}
+STATUS = ("submitted", "round", "assignmentstatus", "tainted", "answer")
+"""The only cells that `is_rejected`, `is_skipped` and `reason_to_leave_out` can count on."""
 
 
 @dataclass(frozen=True)

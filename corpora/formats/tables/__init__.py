@@ -4,9 +4,14 @@
 cells. `read_any_tables` is for anyone's file, and finds the header by the shape of the rows.
 """
 
+from __future__ import annotations
+
 from collections import Counter
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
+from functools import partial
+from operator import eq
+from typing import TYPE_CHECKING
 
 from corpora.formats import limits
 from corpora.formats.bundle import Bundle, listing
@@ -15,6 +20,10 @@ from corpora.formats.sources import BadInput, Problem, SourceFile
 from corpora.formats.tables import delimited, excel, json_tables, margins
 from corpora.formats.tables.cells import Record
 from corpora.formats.tables.headings import NOT_A_TABLE, USUAL, column_key
+from corpora.formats.tables.table import Row, Table
+
+if TYPE_CHECKING:
+    from corpora.formats.tables.columns import Records
 
 __all__ = ["Row", "Table", "column_key", "has_header", "read_any_tables", "read_table"]
 
@@ -22,31 +31,6 @@ SUFFIXES = (".csv", ".tsv", ".tab")
 HEADER_WITHIN_LINES = 50
 
 HeaderTest = Callable[[list[str]], bool]
-
-
-@dataclass(frozen=True, slots=True)
-class Row:
-    """`absent` has the keys that JSON leaves out or gives as null. Their cells are empty."""
-
-    line: int
-    cells: dict[str, str]
-    absent: tuple[str, ...] = ()
-
-
-@dataclass(frozen=True, slots=True)
-class Table:
-    """`headings` gives each column's key with its heading as written. Rows use the keys."""
-
-    file: SourceFile
-    headings: dict[str, str]
-    rows: list[Row]
-    header_line: int = 1
-    sheet: str = ""  # Only where several of a workbook are read.
-    titles: Sequence[str] = ()  # Those of all the workbook's sheets.
-
-    @property
-    def place(self) -> str:
-        return f"{self.file.name} ({self.sheet})" if self.sheet else self.file.name
 
 
 def has_header(file: SourceFile, bundle: Bundle, is_header: HeaderTest) -> bool:
@@ -69,7 +53,7 @@ def has_header(file: SourceFile, bundle: Bundle, is_header: HeaderTest) -> bool:
 def read_table(file: SourceFile, bundle: Bundle, is_header: HeaderTest, needs: str) -> Table:
     """The rows below the header, without empty ones. `needs` puts `is_header` into words."""
     if records := _from_header(file, bundle, is_header):
-        return _table(file, bundle, records[0], records[1:])
+        return _table(file, bundle, records[0], _packed(records[1:]))
     raise BadInput.at(file.name, f"the table needs a header with {needs}")
 
 
@@ -78,13 +62,15 @@ def read_any_tables(file: SourceFile, bundle: Bundle) -> list[Table]:
     if excel.is_workbook(file):
         sheets, titles = _sheets(file, bundle) or {"": []}, bundle.once(_workbook, file).titles
         return [
-            replace(_body(file, bundle, records), sheet=name * (len(sheets) > 1), titles=titles)
+            replace(
+                _body(file, bundle, _packed(records)), sheet=name * (len(sheets) > 1), titles=titles
+            )
             for name, records in sheets.items()
         ]
     text = bundle.decode(file)
     if json_tables.is_json(file):
         header, *body = _json_records(file, bundle)
-        return [_table(file, bundle, header, body)]
+        return [_table(file, bundle, header, _packed(body))]
     return [_body(file, bundle, delimited.records(file, text, *delimited.guess_dialect(text)))]
 
 
@@ -103,7 +89,7 @@ def _json_records(file: SourceFile, bundle: Bundle) -> list[Record]:
     return records
 
 
-def _from_header(file: SourceFile, bundle: Bundle, is_header: HeaderTest) -> list[Record]:
+def _from_header(file: SourceFile, bundle: Bundle, is_header: HeaderTest) -> Sequence[Record]:
     """The header and all that is below it, or nothing if there is no such header."""
     if excel.is_workbook(file):
         found = {
@@ -145,26 +131,31 @@ def _sheets(file: SourceFile, bundle: Bundle) -> dict[str, list[Record]]:
     return tables
 
 
-def _body(file: SourceFile, bundle: Bundle, records: list[Record]) -> Table:
-    rows = [record for record in records if any(record[1])]
+def _packed(records: Sequence[Record]) -> Records:
+    from corpora.formats.tables.columns import Records  # NumPy is slow to load
+
+    return records if isinstance(records, Records) else Records.of(records)
+
+
+def _body(file: SourceFile, bundle: Bundle, records: Records) -> Table:
+    is_filled = records.has_cells()
+    rows = records[is_filled]
     if not rows:
         raise BadInput.at(file.name, "the table is empty")
     header, body = _split_at_header(file, rows, bundle)
-    empty_lines = {line for line, cells in records if not any(cells)}
+    empty_lines = set(records.lines[~is_filled].tolist())
     if closing := margins.closing_lines(body, empty_lines):
         bundle.note(file.name, f"skipped as totals or notes: line {listing([*map(str, closing)])}")
-        body = [record for record in body if record[0] not in closing]
+        body = body.without(closing)
     return _table(file, bundle, _with_every_heading(header, body), body)
 
 
-def _split_at_header(
-    file: SourceFile, rows: list[Record], bundle: Bundle
-) -> tuple[Record, list[Record]]:
-    chosen, lines = bundle.options.header_line, [line for line, _ in rows]
+def _split_at_header(file: SourceFile, rows: Records, bundle: Bundle) -> tuple[Record, Records]:
+    chosen = bundle.options.header_line
     if chosen == 0:
         return (0, []), rows[margins.header_index(rows) :]
     if chosen is not None:
-        if chosen not in lines:
+        if chosen not in (lines := rows.lines.tolist()):
             raise BadInput.at(file.name, "no row starts here, so it cannot be the header", chosen)
         return rows[lines.index(chosen)], rows[lines.index(chosen) + 1 :]
     at = margins.header_index(rows)
@@ -175,19 +166,20 @@ def _split_at_header(
             return (0, []), rows[at:]
         answers = {"It is data": {"header_line": 0}, "It is the header": {"header_line": line}}
         raise BadInput.ask(file.name, "the first row looks like the other rows", answers, line)
-    last, cells = margins.joined_header(rows, at) or (at, cells)
-    if last > (cells is not rows[at][1]):
+    joined = margins.joined_header(rows, at)
+    last, cells = joined or (at, cells)
+    if last > bool(joined):
         bundle.note(file.name, f"the header is on line {line}; what is above it was skipped")
     return (line, cells), rows[last + 1 :]
 
 
-def _with_every_heading(header: Record, body: list[Record]) -> Record:
+def _with_every_heading(header: Record, body: Records) -> Record:
     """A column with cells and no heading is called by its number. `label, label` are numbered."""
     line, cells = header
-    cells = cells or [""] * max((len(row) for _, row in body), default=0)
+    cells = cells or [""] * int(body.widths.max(initial=0))
     headings, seen = [], Counter[str]()
     for at, cell in enumerate(cells):
-        if not cell and any(any(row[at : at + 1]) for _, row in body):
+        if not cell and any(body[body.widths > at].column(at).values):
             cell = f"column {at + 1}"
         elif cell and column_key(cell) in USUAL and cells.count(cell) > 1:
             seen[cell] += 1
@@ -196,22 +188,36 @@ def _with_every_heading(header: Record, body: list[Record]) -> Record:
     return line, headings
 
 
-def _table(file: SourceFile, bundle: Bundle, header: Record, body: list[Record]) -> Table:
+def _table(file: SourceFile, bundle: Bundle, header: Record, body: Records) -> Table:
     header_line, headings = header
     limits.check_rows(file.name, len(body), cells=len(body) * len(headings))
     keys = _keys(headings)
     names = Counter(heading.casefold() for heading in headings if heading)
     if twice := [name for name in names if names[name] > 1]:
         raise BadInput.at(file.name, f'two columns are named "{twice[0]}"', header_line)
-    rows = []
-    for line, cells in body:
-        if any(cells[len(keys) :]):
-            cause = "the row has more cells than the header; quote any cell that holds a delimiter"
-            bundle.problems.append(Problem(file.name, cause, line))
-        elif any(cells) and cells != headings:  # Tables pasted together repeat their header.
-            absent = (key for key, cell in zip(keys, cells, strict=False) if cell is None)
-            rows.append(Row(line, _by_key(keys, cells), tuple(absent) if None in cells else ()))
-    return Table(file, _by_key(keys, headings), rows, header_line)
+    is_too_wide = body.has_cells(len(keys))
+    for line in body.lines[is_too_wide].tolist():
+        cause = "the row has more cells than the header; quote any cell that holds a delimiter"
+        bundle.problems.append(Problem(file.name, cause, line))
+    body = body[body.has_cells() & ~is_too_wide]
+    body = body.without(_repeated(headings, body))
+    table = Table(file, _by_key(keys, headings), {}, body.lines, header_line=header_line)
+    for at, key in enumerate(keys):
+        if key:
+            column = body.column(at)
+            table.put(key, column.rewritten(lambda cell: cell or ""))
+            if None in column.values:
+                table.absent[key] = column.test(lambda cell: cell is None)
+    return table
+
+
+def _repeated(headings: Sequence[str | None], body: Records) -> list[int]:
+    """The lines on which tables that were pasted together have their header again."""
+    body = body[body.widths == len(headings)]
+    for at, heading in reversed([*enumerate(headings)]):
+        if body:
+            body = body[body.column(at).test(partial(eq, heading))]
+    return [*body.lines.tolist()]
 
 
 def _keys(headings: Sequence[str | None]) -> list[str]:

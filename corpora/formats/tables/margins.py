@@ -3,15 +3,21 @@
 A row that has labels is data. Labels are told by the fact that they recur in other rows.
 """
 
+from __future__ import annotations
+
 import re
 from collections import Counter
 from collections.abc import Container, Sequence
 from itertools import zip_longest
 from statistics import fmean
+from typing import TYPE_CHECKING
 
 from corpora.formats.tables import headings
 from corpora.formats.tables.cells import Record, as_number
 from corpora.formats.tables.headings import column_key
+
+if TYPE_CHECKING:
+    from corpora.formats.tables.columns import Records
 
 SAMPLE_ROWS = 200
 FOOT_ROWS = 20
@@ -26,7 +32,7 @@ Cells = Sequence[str | None]
 
 def header_index(rows: Sequence[Record]) -> int:
     """Of rows that are not empty, the first that is neither a title nor a remark."""
-    rows = rows[:SAMPLE_ROWS]
+    rows = [*rows[:SAMPLE_ROWS]]
     sizes = Counter(size for _, cells in rows if (size := len(_filled(cells))) > 1)
     usual = max(sizes, key=lambda size: (sizes[size], size), default=1)
     full = None
@@ -87,20 +93,20 @@ def _needs_both(top: list[str], bottom: list[str], top_is_header: bool) -> bool:
     return not (top_is_header and is_whole) or column_key(repeated[0]) in headings.LABEL
 
 
-def closing_lines(body: Sequence[Record], empty_lines: Container[int]) -> list[int]:
+def closing_lines(body: Records, empty_lines: Container[int]) -> list[int]:
     """The lines of the totals, wherever they are, and of the notes at the foot."""
     totals: list[int] = []
-    named = [at for at, (_, cells) in enumerate(body) if TOTAL.fullmatch(_first(cells))]
+    named = body.first_cells().test(lambda cell: TOTAL.fullmatch(cell or "")).nonzero()[0]
     if len(named) <= FOOT_ROWS:  # Otherwise the word is a label, as in "count" and "mass".
-        for index in named:
-            above = [row for row in body[:index] if row[0] not in totals]
+        for index in named.tolist():
+            above = [*body[:index].without(totals)]
             if above and _is_total(body[index][1], above):
                 totals.append(body[index][0])
     notes = []
     for index in reversed(range(max(0, len(body) - FOOT_ROWS), len(body))):
         line, cells = body[index]
         is_apart = any(n - 1 in empty_lines for n, _ in body[max(0, index - 3) : index + 1])
-        if _is_note(cells, body[max(0, index - SAMPLE_ROWS) : index], is_apart):
+        if _is_note(cells, [*body[max(0, index - SAMPLE_ROWS) : index]], is_apart):
             notes.append(line)
         elif line not in totals:
             break
@@ -144,10 +150,6 @@ def _column(rows: Sequence[Record], at: int) -> list[str]:
 
 def _has_first(rows: Sequence[Record]) -> bool:
     return bool(_column(rows[:2], 0))
-
-
-def _first(cells: Cells) -> str:
-    return next(filter(None, cells), "")
 
 
 def _plain(cell: str | None) -> str:

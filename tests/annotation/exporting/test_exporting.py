@@ -8,8 +8,8 @@ import pandas
 import pytest
 from django.utils import timezone
 
-from agreement.standalone.judgments import read_judgments
 from agreement.standalone.options import Options
+from agreement.standalone.reading import read_judgments
 from annotation import exporting
 from annotation.importing import model_labels
 from annotation.importing.files import read_files
