@@ -18,7 +18,7 @@ from benchmarks.results import markdown
 
 CLAUSES_PER_FAULT = 30
 FAULTS_PER_SITE = 250
-FAULTS_PER_RECOUNT = 25
+FAULTS_PER_RECOUNT = 50
 # Some moments cost far more time than others, and have fewer ways to go wrong.
 WEIGHTS = {"save": 5, "submit": 5, "ruling": 5, "repair": 5, "import_": 2, "model_run": 2}
 

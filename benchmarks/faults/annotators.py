@@ -24,6 +24,7 @@ class Annotator:
         self.waits: list[float] = []  # in seconds, for each request that was answered
         self.unanswered = 0
         self.resent: set[str] = set()
+        self.is_resting = False
         self.sending: list[Entry] = []
         self._client = client
         self._chance = random.Random(seed)
@@ -38,7 +39,8 @@ class Annotator:
     def work(self, enough: threading.Event, patience: float = 60) -> None:
         """Label until told to stop, then stay until the outbox is empty."""
         while not enough.wait(self._chance.uniform(0, 2 * SECONDS_PER_EDIT)):
-            self._label()
+            if not self.is_resting:
+                self._label()
             self._send()
         deadline = time.monotonic() + patience
         while self.outbox and time.monotonic() < deadline:
@@ -105,3 +107,15 @@ def at_work(annotators: Sequence[Annotator]) -> Iterator[threading.Event]:
             enough.set()
             for shift in shifts:
                 shift.result()
+
+
+@contextmanager
+def resting(annotators: Sequence[Annotator]) -> Iterator[None]:
+    """While something slow is prepared, in which they would use up the clauses."""
+    for annotator in annotators:
+        annotator.is_resting = True
+    try:
+        yield
+    finally:
+        for annotator in annotators:
+            annotator.is_resting = False

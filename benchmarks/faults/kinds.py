@@ -10,7 +10,7 @@ from random import Random
 import psycopg2
 
 from benchmarks.faults import checks, disks, moments
-from benchmarks.faults.annotators import at_work
+from benchmarks.faults.annotators import at_work, resting
 from benchmarks.faults.moments import Moment, Work
 from benchmarks.faults.rig import POSTGRESQL, SQLITE, Rig, Stuck, Violated, children_of, wait_for
 from benchmarks.faults.upgrades import migration
@@ -35,7 +35,8 @@ def kill_web(rig: Rig, chance: Random, work: Work) -> None:
     else:
         rig.kill(rig.web)
         _let_annotators_suffer(rig, chance)
-        rig.start()
+        with resting(rig.annotators):
+            rig.start()
 
 
 def kill_worker(rig: Rig, chance: Random, work: Work) -> None:

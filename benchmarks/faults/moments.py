@@ -11,6 +11,7 @@ from typing import Any
 
 from benchmarks.client import Refused, Unanswered
 from benchmarks.faults import checks
+from benchmarks.faults.annotators import resting
 from benchmarks.faults.rig import ASKED, STUDY, Rig, Violated, wait_for
 from tests.chat_server import STATE_ANSWER, completion
 
@@ -112,10 +113,11 @@ def _insisting(rig: Rig, chance: Random, path: str, body: dict[str, Any]) -> Ite
 
 @contextmanager
 def import_(rig: Rig, chance: Random) -> Iterator[Work]:
-    upload, some = rig.upload(TEXTS, CLAUSES_EACH), chance.randint(1, TEXTS // 2)
-    job = f"kind = 'import' AND key = '{upload}'"
-    begun = f"SELECT 1 FROM jobs_job WHERE {job} AND steps_done >= {some}"
-    wait_for("the import to begin", lambda: rig.sql(begun), pause=0.02)
+    with resting(rig.annotators):
+        upload, some = rig.upload(TEXTS, CLAUSES_EACH), chance.randint(1, TEXTS // 2)
+        job = f"kind = 'import' AND key = '{upload}'"
+        begun = f"SELECT 1 FROM jobs_job WHERE {job} AND steps_done >= {some}"
+        wait_for("the import to begin", lambda: rig.sql(begun), pause=0.02)
     yield Work(f"{job} AND steps_done < steps")
     if broken := list(checks.of_imports(rig, finished=False)):
         raise Violated(*broken)

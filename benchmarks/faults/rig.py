@@ -8,7 +8,7 @@ import tempfile
 import threading
 import time
 from collections.abc import Callable, Iterator
-from contextlib import ExitStack, closing, contextmanager, suppress
+from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -49,16 +49,31 @@ def wait_for(what: str, look: Callable[[], Found | None], pause: float = 0.05) -
     return found
 
 
-def sql(place: str | Path, statement: str) -> list[Any]:
-    """On a connection of its own, so that none is open while the site recovers."""
-    connection: Any
-    if isinstance(place, str):
-        connection = psycopg2.connect(place)
-        connection.autocommit = True
-    else:
-        connection = sqlite3.connect(place, timeout=30, isolation_level=None)
-    with closing(connection):
-        cursor = connection.cursor()
+class Database:
+    """A connection that is made when it is needed, also after the server has been away."""
+
+    def __init__(self, place: str | Path) -> None:
+        self._place = place
+        self._connection: Any = None
+
+    def sql(self, statement: str) -> list[Any]:
+        if self._connection:
+            with suppress(psycopg2.OperationalError, psycopg2.InterfaceError):
+                return self._run(statement)
+        if isinstance(self._place, str):
+            self._connection = psycopg2.connect(self._place)
+            self._connection.autocommit = True
+        else:
+            self._connection = sqlite3.connect(self._place, timeout=60, isolation_level=None)
+        return self._run(statement)
+
+    def close(self) -> None:
+        if self._connection:
+            self._connection.close()
+        self._connection = None
+
+    def _run(self, statement: str) -> list[Any]:
+        cursor = self._connection.cursor()
         cursor.execute(statement)
         return list(cursor.fetchall()) if cursor.description else []
 
@@ -90,6 +105,7 @@ class Rig:
             settings |= {"DATABASE_URL": postgresql.url, "REDIS_URL": redis.url}
         self.installation = servers.Installation(disk / "home", settings)
         self.file = disk / "home" / "clausewise.sqlite3"
+        self._database = Database(postgresql.url if postgresql else self.file)
         self.port = servers.free_port()
         self.is_cut = threading.Event()
         self.lead, self.owner = Line(self.port, self.is_cut), Line(self.port, self.is_cut)
@@ -128,6 +144,7 @@ class Rig:
             return subprocess.Popen(command, stdout=log, stderr=log, **options)
 
     def kill(self, group: int) -> None:
+        self._database.close()  # or SQLite would have nothing to recover from
         with suppress(ProcessLookupError):
             os.killpg(group, signal.SIGKILL)
         for process in self._services.values():
@@ -166,7 +183,7 @@ class Rig:
         return waits
 
     def sql(self, statement: str) -> list[Any]:
-        return sql(self.postgresql.url if self.postgresql else self.file, statement)
+        return self._database.sql(statement)
 
 
 def children_of(process: int) -> list[int]:
