@@ -18,17 +18,18 @@ class Tally(models.Model):
 
 
 class Sum(models.Model):
-    """The tallies of one genre, added up. See `agreement.tallies.sums`."""
+    """The tallies of one genre, added up. See `agreement.snapshots.sums`."""
 
     project = models.ForeignKey(Project, models.CASCADE, related_name="sums")
     genre = models.TextField(blank=True)
     documents = models.PositiveIntegerField(default=0)
     changed_at = models.DateTimeField()
     counts = models.JSONField()
+    basis = models.JSONField(default=list)  # see `Basis` there
 
 
 class Summand(models.Model):
-    """The tally that a document has added to a sum, kept so that it can be taken out again."""
+    """What a document has added to a sum, kept so that it can be taken out again."""
 
     document = models.OneToOneField(ProjectDocument, models.CASCADE, primary_key=True)
     revision = models.PositiveIntegerField()

@@ -1,7 +1,7 @@
 """What a snapshot keeps of each stage: its funnel, its confidences and what the experts accept."""
 
-from collections.abc import Iterator
-from statistics import fmean
+from collections.abc import Iterable, Iterator, Sequence
+from typing import Any
 
 import numpy as np
 
@@ -10,42 +10,58 @@ from agreement.figures.figure import Figure, figure_from
 from agreement.figures.shapes import StageSummary
 from agreement.measures import MISSING, Agreement
 from agreement.tallies.label_counts import LabelCounts
+from agreement.tallies.terms import ONE, Terms, in_parts
 from annotation.schemes.stages import Stage
 from annotation.voting import funnel
 
 
-def of_group(group: str, study: LabelCounts, thresholds: list[float]) -> list[StageSummary]:
-    trails = [
-        [funnel.Standing(*each) for each in trail]
-        for document in study.documents
-        for trail in document.counts.get("trails", ())
-    ]
-    found: list[StageSummary] = []
+def terms(stored: Iterable[Sequence[Any]], thresholds: list[float]) -> Terms:
+    """Of the trails in one tally, or in several."""
+    trails = [[funnel.Standing(*each) for each in trail] for trail in stored]
+    found = {}
     for number, fates in enumerate(funnel.count(trails, thresholds)):
-        stage, own = study.scheme.stages[number], study.where(study.stages == number)
         reached = [trail[number].confidence for trail in trails if number < len(trail)]
         confidences = [each for each in reached if each is not None]
+        found[str(number)] = {
+            "fates": fates,
+            "bins": confidence.binned(confidences),
+            "confidence": sum(map(in_parts, confidences)),
+            "below": sum(each < thresholds[number] for each in confidences),
+        }
+    return found
+
+
+def of_group(group: str, study: LabelCounts, thresholds: list[float]) -> list[StageSummary]:
+    trails = (trail for each in study.documents for trail in each.counts.get("trails", ()))
+    return of_sums(group, study, thresholds, terms(trails, thresholds))
+
+
+def of_sums(
+    group: str, study: LabelCounts, thresholds: list[float], sums: Terms
+) -> list[StageSummary]:
+    found: list[StageSummary] = []
+    for number, stage in enumerate(study.scheme.stages):
+        own, summed = study.where(study.stages == number), sums.get(str(number), {})
+        fates = summed.get("fates", {})
         found.append(
             {
                 "name": stage.name,
                 "threshold": thresholds[number],
-                "fates": fates,
+                "fates": {fate.value: fates.get(fate.value, 0) for fate in funnel.Fate},
                 "judged": int(own.counts.sum()),
                 "judgments": int((own.judged != MISSING).sum(axis=1) @ own.counts),
-                "confidence": confidence.binned(confidences),
-                "below_threshold": sum(each < thresholds[number] for each in confidences),
-                "figures": list(_figures(group, stage, own, confidences)),
+                "confidence": summed.get("bins", confidence.binned([])),
+                "below_threshold": summed.get("below", 0),
+                "figures": list(_figures(group, stage, own, summed)),
             }
         )
     return found
 
 
-def _figures(
-    group: str, stage: Stage, study: LabelCounts, confidences: list[float]
-) -> Iterator[Figure]:
+def _figures(group: str, stage: Stage, study: LabelCounts, sums: Terms) -> Iterator[Figure]:
     results = []
-    if confidences:
-        results.append(Agreement("mean_confidence", len(confidences), fmean(confidences)))
+    if n := sum(sums.get("bins", ())):
+        results.append(Agreement("mean_confidence", n, sums.get("confidence", 0) / ONE / n))
     if stage.experts and stage.stops_at and stage.headline.categorical:
         results.append(_unopposed(stage, study))
     return (figure_from(group, stage.headline.name, study.names, r) for r in results if r.n)

@@ -1,6 +1,7 @@
 """The shape of a figure. It stands alone so that pages can read one without NumPy."""
 
-from typing import TYPE_CHECKING, TypedDict
+from collections.abc import Iterator
+from typing import TYPE_CHECKING, Any, TypedDict, cast
 
 if TYPE_CHECKING:
     from agreement.measures import Agreement
@@ -25,6 +26,15 @@ class Figure(TypedDict):
     reason: str | None
     interval: str | None
     interval_reason: str | None
+
+
+def figures_within(summary: Any) -> Iterator[Figure]:
+    """Wherever they stand in a summary, whose shape only its kind knows."""
+    if isinstance(summary, dict) and summary.keys() == Figure.__required_keys__:
+        yield cast(Figure, summary)
+    elif isinstance(summary, dict | list):
+        for part in summary.values() if isinstance(summary, dict) else summary:
+            yield from figures_within(part)
 
 
 def figure_from(group: str, field: str, annotators: list[str], result: "Agreement") -> Figure:

@@ -138,10 +138,14 @@ class Workload(TypedDict):
     judged: int
 
 
-class GroupValues(TypedDict):
+class MarkedGroup(TypedDict):
+    name: str
+    marked: dict[str, Any]  # by field. Only its kind knows the shape: see `Kind.summary`.
+
+
+class GroupValues(MarkedGroup):
     """What can be had from the sums alone."""
 
-    name: str
     documents: int
     judged: int
     workers: int
@@ -154,18 +158,13 @@ class GroupValues(TypedDict):
     annotators: list[Workload]
     gold_labels: dict[str, dict[str, int]]
     fields: dict[str, FieldDetail]
+    stages: list[StageSummary]
 
 
-class MarkedGroup(TypedDict):
-    name: str
-    marked: dict[str, Any]  # by field. Only its kind knows the shape: see `Kind.summary`.
-
-
-class Group(GroupValues, MarkedGroup):
+class Group(GroupValues):
     """All documents, or those of one genre."""
 
     signature: str
-    stages: list[StageSummary]
     marks: list[Mark]
 
 

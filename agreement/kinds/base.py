@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any, ClassVar, Generic, NamedTuple, TypedDict,
 from agreement.figures.figure import Figure
 from agreement.figures.shapes import DocumentRow, Group, MarkedGroup
 from agreement.figures.wording import interval_note
+from agreement.tallies.terms import People, Terms
 from annotation.models import Member, ProjectDocument
 from annotation.schemes import Field, Values
 
@@ -71,6 +72,17 @@ class Kind(ABC, Generic[F, Summary]):
     @abstractmethod
     def summarize(self, group: str, study: "LabelCounts") -> Summary:
         """What to keep of a group of documents, as JSON. `summary` gives it back."""
+
+    @abstractmethod
+    def terms(self, document: str, tally: Any, people: People) -> Terms:
+        """What the document of this name adds to the sum of its genre."""
+
+    @abstractmethod
+    def values(self, group: str, study: "LabelCounts", summed: Terms) -> Summary:
+        """As `summarize`, but from summed `terms`, so that it takes no longer in a large project.
+
+        Intervals, and any keys that it leaves out, are taken from the last complete summary.
+        """
 
     @abstractmethod
     def figures(self, group: Group) -> Iterable[Figure]:

@@ -1,7 +1,6 @@
 """What spans and picks share on their way to unitizing alpha and to intervals."""
 
 from bisect import bisect_left, bisect_right
-from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from itertools import groupby
@@ -20,10 +19,9 @@ def tokens_touched(
     return first, max(bisect_left(begins, span["end"]), first + 1)
 
 
-def usual_raters(per_item: Iterable[int]) -> int:
-    """The commonest number of judgments, among the items that have two or more."""
-    sizes = Counter(size for size in per_item if size > 1)
-    return max(sizes, key=lambda size: (sizes[size], size), default=2)
+def usual_raters(items: Mapping[int, int]) -> int:
+    """The commonest number of judgments from two up, given how many items have each."""
+    return max(items.keys() - {0, 1}, key=lambda size: (items[size], size), default=2)
 
 
 def sampling_unit(study: LabelCounts, document: int, item: int) -> int:

@@ -8,7 +8,7 @@ Each term is an array: first for the whole, and then without each document, for 
 
 from bisect import bisect_left, bisect_right
 from collections import defaultdict
-from collections.abc import Hashable, Iterable, Sequence
+from collections.abc import Hashable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import combinations, pairwise, permutations
 from operator import attrgetter
@@ -72,7 +72,7 @@ def unitizing_alpha_2004(continuum: Continuum) -> UnitizingAgreement:
         return undefined
     per_label = {}
     pooled = np.zeros((2, len(text.lengths)))
-    for label, raters in _by_label(continuum).items():
+    for label, raters in by_label(continuum).items():
         _refuse_overlaps(raters, "Join them with Continuum.merged.")
         terms = _observed_2004(raters, text), _expected_2004(raters, text)
         per_label[label] = _result(name, raters, text, *terms)
@@ -147,7 +147,7 @@ def _begins_and_sizes(raters: Iterable[Iterable[Unit]]) -> Floats:
     return np.array(units, dtype=np.float64).reshape(-1, 2).T
 
 
-def _by_label(continuum: Continuum) -> dict[Hashable, list[list[Unit]]]:
+def by_label(continuum: Continuum) -> dict[Hashable, list[list[Unit]]]:
     """Every label keeps all raters, since marking nothing is a judgment too."""
     by_label: dict[Hashable, list[list[Unit]]] = defaultdict(lambda: [[] for _ in continuum.raters])
     for rater, units in enumerate(continuum.raters):
@@ -171,18 +171,18 @@ def _overlapping(unit: Unit, others: Sequence[Unit]) -> Sequence[Unit]:
     return others[first : bisect_left(others, unit.end, first, key=attrgetter("begin"))]
 
 
-def _observed_2004(raters: _Raters, text: _Documents) -> Floats:
-    begins, differences = [], []
+def differences_2004(raters: _Raters) -> Iterator[tuple[int, int]]:
+    """Where each unit of one label begins, and how it differs from each other rater."""
     for units, others in permutations(raters, 2):
         for g in units:
-            begins.append(g.begin)
             if met := _overlapping(g, others):
-                differences.append(
-                    sum((g.begin - h.begin) ** 2 + (g.end - h.end) ** 2 for h in met)
-                )
+                yield g.begin, sum((g.begin - h.begin) ** 2 + (g.end - h.end) ** 2 for h in met)
             else:
-                differences.append(2 * g.length**2)  # the gap meets the unit in the other order too
-    total = text.total_at(*np.array([begins, differences], dtype=np.float64))
+                yield g.begin, 2 * g.length**2  # the gap meets the unit in the other order too
+
+
+def _observed_2004(raters: _Raters, text: _Documents) -> Floats:
+    total = text.total_at(*np.array([*differences_2004(raters)], np.float64).reshape(-1, 2).T)
     return ratio(total, len(raters) * (len(raters) - 1) * text.lengths**2)
 
 
@@ -230,7 +230,7 @@ def _expected_2016(continuum: Continuum, text: _Documents) -> Floats:
     begins, sizes = _begins_and_sizes(continuum.raters)
     marked = text.total_at(begins, sizes)
     alike = sum(
-        text.total_at(*_begins_and_sizes(raters)) ** 2 for raters in _by_label(continuum).values()
+        text.total_at(*_begins_and_sizes(raters)) ** 2 for raters in by_label(continuum).values()
     )
     unmarked = total - marked
     pairs = total**2 - unmarked - text.total_at(begins, sizes**2)

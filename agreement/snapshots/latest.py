@@ -1,6 +1,8 @@
 """The latest figures: the last complete snapshot, under any values that have come since."""
 
-from agreement.figures.figure import Figure
+from typing import Any
+
+from agreement.figures.figure import Figure, figures_within
 from agreement.figures.shapes import Diagnosis, FieldDetail, Group, GroupValues
 from agreement.models import Snapshot
 from annotation.models import Project
@@ -26,12 +28,26 @@ def snapshot(project: Project) -> Snapshot | None:
 
 
 def _group(earlier: Group | None, values: GroupValues) -> Group:
-    earlier = earlier or Group(**values, signature="", stages=[], marked={}, marks=[])
+    earlier = earlier or Group(**values, signature="", marks=[])
+    marked = {
+        name: _summary(earlier["marked"].get(name, {}), summary)
+        for name, summary in values["marked"].items()
+    }
     fields = {
         name: _field(earlier["fields"].get(name, field), field)
         for name, field in values["fields"].items()
     }
-    return {**earlier, **values, "fields": fields}
+    return {**earlier, **values, "fields": fields, "marked": marked}
+
+
+def _summary(earlier: dict[str, Any], values: dict[str, Any]) -> dict[str, Any]:
+    def key(figure: Figure) -> tuple[str, ...]:
+        return figure["group"], figure["field"], figure["measure"], *figure["annotators"]
+
+    before = {key(figure): figure for figure in figures_within(earlier)}
+    for figure in figures_within(values):
+        figure.update(_with_interval(figure, before.get(key(figure))))
+    return earlier | values
 
 
 def _field(earlier: FieldDetail, values: FieldDetail) -> FieldDetail:

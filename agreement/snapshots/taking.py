@@ -18,7 +18,7 @@ from django.utils import timezone
 from agreement import kinds
 from agreement.analysis import diagnosis, repeats_and_models, stage_figures
 from agreement.analysis.selections import Selection
-from agreement.figures.figure import ALL
+from agreement.figures.figure import ALL, figures_within
 from agreement.figures.shapes import (
     Confusion,
     Contents,
@@ -29,7 +29,8 @@ from agreement.figures.shapes import (
 )
 from agreement.measures import MISSING, Ratings
 from agreement.models import Snapshot
-from agreement.tallies import results, sums
+from agreement.snapshots import sums
+from agreement.tallies import results, terms
 from agreement.tallies.label_counts import SEAT, LabelCounts
 from annotation.models import Project
 from annotation.schemes import NONE, Field
@@ -55,9 +56,6 @@ def take(project: Project) -> Snapshot:
 
 
 def values_come_first(project: Project) -> bool:
-    """Sums cannot give the figures of stages, nor those of fields that mark the text."""
-    if project.scheme.stages or kinds.in_scheme(project.scheme):
-        return False
     return project.documents.in_corpus()[FEW_DOCUMENTS:].exists()
 
 
@@ -71,8 +69,9 @@ def take_values(project: Project) -> Snapshot:
     changed = project.sums.filter(changed_at__gte=last.computed_at) if last else project.sums
     names = set(changed.values_list("genre", flat=True)) - {""}
     study = LabelCounts.of_sums(project)
-    genres |= {name: _values(name, study.having("genre", name)) for name in names}
-    content = {"groups": [_values(ALL, study), *genres.values()]}
+    thresholds = funnel.thresholds_of(project)
+    genres |= {name: _values(name, study.having("genre", name), thresholds) for name in names}
+    content = {"groups": [_values(ALL, study, thresholds), *genres.values()]}
     with transaction.atomic():
         snapshot = project.snapshots.create(computed_at=began, is_complete=False, content=content)
         project.snapshots.filter(is_complete=False, pk__lt=snapshot.pk).delete()
@@ -147,12 +146,21 @@ def _group(
     }
 
 
-def _values(name: str, study: LabelCounts) -> GroupValues:
+def _values(name: str, study: LabelCounts, thresholds: list[float]) -> GroupValues:
     fields = {
-        field.name: _field(name, study, study, field, interval=False)
+        field.name: _field(name, (asked := study.asked(field)), asked, field, interval=False)
         for field in results.labelled_fields(study)
     }
-    return _with_totals(name, study, study, fields)
+    summed = terms.added(genre.counts["terms"] for genre in study.documents)
+    by_field = summed.get("marked", {})
+    marked = {
+        kind.field.name: kind.values(name, study, by_field.get(kind.field.name, {}))
+        for kind in kinds.in_scheme(study.scheme)
+    }
+    for figure in figures_within(marked):
+        figure["interval_reason"] = None  # The sum stood as one document.
+    stages = stage_figures.of_sums(name, study, thresholds, summed.get("stages", {}))
+    return {**_with_totals(name, study, study, fields), "stages": stages, "marked": marked}
 
 
 def _with_totals(
@@ -176,6 +184,8 @@ def _with_totals(
         ],
         "gold_labels": _gold_labels(whole),
         "fields": fields,
+        "stages": [],
+        "marked": {},
     }
 
 

@@ -7,8 +7,9 @@ from agreement.display.document import Table
 from agreement.figures.figure import Figure
 from agreement.figures.shapes import DocumentRow, Group, MarkedGroup
 from agreement.kinds.base import Kind, Panel, Raters
-from agreement.kinds.chains import figures, panel, report, tallies
+from agreement.kinds.chains import figures, panel, report, sums, tallies
 from agreement.tallies.label_counts import Annotator, LabelCounts
+from agreement.tallies.terms import People, Terms
 from annotation.models import Member, ProjectDocument
 from annotation.schemes.kinds import ChainsField
 
@@ -24,6 +25,12 @@ class Measures(Kind[ChainsField, figures.Summary]):
 
     def summarize(self, group: str, study: LabelCounts) -> figures.Summary:
         return figures.of_field(group, study, self.field)
+
+    def terms(self, document: str, tally: Any, people: People) -> Terms:
+        return sums.terms(tally, people)
+
+    def values(self, group: str, study: LabelCounts, summed: Terms) -> figures.Summary:
+        return sums.values(group, study, self.field, summed)
 
     def figures(self, group: Group) -> Iterator[Figure]:
         summary = self.summary(group)

@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from statistics import fmean
-from typing import TypedDict
+from typing import NotRequired, TypedDict
 
 import numpy as np
 
@@ -21,6 +21,10 @@ from annotation.schemes.kinds import ChainsField
 Terms = dict[str, list[float]]
 """One item's, by layer."""
 ByDocument = dict[int, list[Terms]]
+Items = Iterable[tuple[int, Tallied]]
+"""Each with its document's position."""
+Rows = dict[str, Floats]
+"""By layer, a row of terms for each document."""
 
 MEASURES = [*SCORES, ALPHA]
 LOWEST = 30
@@ -48,7 +52,7 @@ class Summary(TypedDict):
     gold: list[Pair]
     has_crowd: bool
     alphas: dict[str, Figure]
-    lowest: list[DocumentRow]
+    lowest: NotRequired[list[DocumentRow]]
 
 
 def of_field(group: str, study: LabelCounts, field: ChainsField) -> Summary:
@@ -57,7 +61,7 @@ def of_field(group: str, study: LabelCounts, field: ChainsField) -> Summary:
         "pairs": of_pairs(group, study, field, study.pairs),
         "gold": met(of_pairs(THE_GOLD.name, study, field, against_gold)),
         "has_crowd": study.has_crowd,
-        "alphas": _alphas(group, study, field),
+        "alphas": alphas(group, study, field, rows_of_people(_items(study, field))),
         "lowest": documents(study, field)[:LOWEST],
     }
 
@@ -65,31 +69,53 @@ def of_field(group: str, study: LabelCounts, field: ChainsField) -> Summary:
 def of_pairs(
     group: str, study: LabelCounts, field: ChainsField, pairs: Sequence[tuple[Annotator, Annotator]]
 ) -> list[Pair]:
-    """Gold is the key wherever it takes part, and otherwise the first of the pair."""
+    stored = by_pair(_items(study, field))
+    return [compared(group, field, a, b, rows_of_pair(stored, a.id, b.id)) for a, b in pairs]
+
+
+def by_pair(items: Items) -> dict[tuple[int, int], ByDocument]:
     stored: dict[tuple[int, int], ByDocument] = defaultdict(lambda: defaultdict(list))
-    for at, item in _items(study, field):
+    for at, item in items:
         for first, second, terms in item["pairs"]:
             stored[first, second][at].append(terms)
-    found = []
-    for one, other in pairs:
-        key, response = (other, one) if other.id == GOLD else (one, other)
-        forward, backward = stored[key.id, response.id], stored[response.id, key.id]
-        names = [one.name, other.name]
-        layers = {
-            layer: _layer(group, _name(field, layer), names, _oriented(forward, backward, layer))
-            for layer in LAYERS
-        }
-        found.append(
-            Pair(
-                id=f"{one.id}-{other.id}",
-                names=names,
-                sides=[key.name, response.name],
-                documents=len(forward.keys() | backward.keys()),
-                layers=layers,
-                has_singletons=layers[IDENTITY]["marked"] > layers[WITHOUT_SINGLETONS]["marked"],
-            )
-        )
-    return found
+    return stored
+
+
+def rows_of_pair(stored: dict[tuple[int, int], ByDocument], one: int, other: int) -> Rows:
+    """Gold is the key wherever it takes part, and otherwise the first of the pair."""
+    key, response = (other, one) if other == GOLD else (one, other)
+    forward, backward = stored[key, response], stored[response, key]
+    return {layer: _oriented(forward, backward, layer) for layer in LAYERS}
+
+
+def rows_of_people(items: Items) -> Rows:
+    stored: ByDocument = defaultdict(list)
+    for at, item in items:
+        if item["people"]:
+            stored[at].append(item["people"])
+    return {layer: np.array([_summed(own, layer) for own in stored.values()]) for layer in LAYERS}
+
+
+def compared(group: str, field: ChainsField, one: Annotator, other: Annotator, rows: Rows) -> Pair:
+    names = [one.name, other.name]
+    layers = {layer: _layer(group, _name(field, layer), names, rows[layer]) for layer in LAYERS}
+    return Pair(
+        id=f"{one.id}-{other.id}",
+        names=names,
+        sides=names[::-1] if other.id == GOLD else names,
+        documents=len(rows[IDENTITY]),
+        layers=layers,
+        has_singletons=layers[IDENTITY]["marked"] > layers[WITHOUT_SINGLETONS]["marked"],
+    )
+
+
+def alphas(group: str, study: LabelCounts, field: ChainsField, rows: Rows) -> dict[str, Figure]:
+    """For all annotators at once, by layer."""
+    figures = {}
+    for layer, own in rows.items():
+        result = pooled_chains.pooled_alpha(own) if len(own) else Agreement.without_items(ALPHA)
+        figures[layer] = figure_from(group, _name(field, layer), study.names, result)
+    return figures
 
 
 def documents(study: LabelCounts, field: ChainsField) -> list[DocumentRow]:
@@ -184,18 +210,3 @@ def _recall_and_precision(terms: CoreferenceTerms) -> dict[str, list[float | Non
         ]
         for measure, (score, counts) in parts.items()
     }
-
-
-def _alphas(group: str, study: LabelCounts, field: ChainsField) -> dict[str, Figure]:
-    """For all annotators at once, by layer."""
-    stored: ByDocument = defaultdict(list)
-    for at, item in _items(study, field):
-        if item["people"]:
-            stored[at].append(item["people"])
-    names = study.names
-    figures = {}
-    for layer in LAYERS:
-        rows = np.array([_summed(items, layer) for items in stored.values()])
-        result = pooled_chains.pooled_alpha(rows) if stored else Agreement.without_items(ALPHA)
-        figures[layer] = figure_from(group, _name(field, layer), names, result)
-    return figures

@@ -74,7 +74,7 @@ def arrange(
         "chosen": chosen,
         "has_intervals": bool(chosen["layers"][IDENTITY]["figures"]["mention_f1"]["interval"]),
         "measures": [_measure(chosen, measure) for measure in MEASURES],
-        "lowest": _visible(whole["lowest"], viewer)[:SHOWN_DOCUMENTS],
+        "lowest": _visible(whole.get("lowest", []), viewer)[:SHOWN_DOCUMENTS],
         "genres": [_genre(name, each) for name, each in summaries[1:] if met(each["pairs"])],
     }
 

@@ -1,14 +1,16 @@
 """Picks: alpha on the sentence, and on the tokens of a stretch."""
 
 from collections.abc import Iterator, Mapping, Sequence
+from typing import Any
 
 from agreement.display.document import Table
 from agreement.figures.figure import Figure, figure_from
 from agreement.figures.shapes import DocumentRow, Group, MarkedGroup
 from agreement.figures.wording import MEASURES
 from agreement.kinds.base import ListingKind, Panel, Raters, tile
-from agreement.kinds.pick import figures, report
+from agreement.kinds.pick import figures, report, sums
 from agreement.tallies.label_counts import Annotator, LabelCounts
+from agreement.tallies.terms import People, Terms
 from annotation.models import Member, ProjectDocument
 from annotation.schemes.kinds import PickField
 
@@ -25,6 +27,12 @@ class Measures(ListingKind[PickField, figures.Summary]):
 
     def summarize(self, group: str, study: LabelCounts) -> figures.Summary:
         return figures.of_field(group, study, self.field)
+
+    def terms(self, document: str, tally: Any, people: People) -> Terms:
+        return sums.terms(self.field, document, tally, people)
+
+    def values(self, group: str, study: LabelCounts, summed: Terms) -> figures.Summary:
+        return sums.values(group, study, self.field, summed)
 
     def compare(
         self, group: str, study: LabelCounts, pairs: Sequence[tuple[Annotator, Annotator]]

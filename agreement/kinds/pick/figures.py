@@ -4,7 +4,7 @@ A document's tally lists its items as `Picked`, with raters as in `agreement.tal
 """
 
 from collections import Counter
-from collections.abc import Hashable, Iterator, Mapping, Sequence
+from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from typing import Any, NamedTuple
 
@@ -44,6 +44,9 @@ class Compared(NamedTuple):
     def labels(self) -> list[Label]:
         return [self._label(answer) for answer in self.answers]
 
+    def units(self) -> list[list[tuple[int, int, str]]]:
+        return [[] if answer == NONE else [(answer[0], answer[1], "")] for answer in self.answers]
+
     def _label(self, answer: Any) -> Label:
         if isinstance(answer, str):
             return frozenset() if answer == NONE else frozenset([answer])
@@ -80,23 +83,36 @@ def of_field(group: str, study: LabelCounts, field: PickField) -> Summary:
         results = [measures.krippendorff_alpha(_ratings(study, items))]
     else:
         results = [*(alpha(study, items, name) for name in DISTANCES), _unitizing(study, items)]
-    winners = Counter(picked.winner for _, picked in _tallied(study, field))
+    winners = Counter(each.winner for _, each in _tallied(study, field) if each.winner is not None)
     answers = [answer for item in items for answer in item.answers]
+    return summary(group, field, names, results, len(answers), answers.count(NONE), winners)
+
+
+def summary(
+    group: str,
+    field: PickField,
+    names: list[str],
+    results: Sequence[Agreement],
+    answers: int,
+    none: int,
+    winners: Mapping[str, int],
+) -> Summary:
     return {
         "figures": [figure_from(group, field.name, names, each) for each in results if answers],
-        "answers": len(answers),
-        "none": answers.count(NONE),
-        "winners": sorted(
-            ((kind, count) for kind, count in winners.items() if kind is not None),
-            key=lambda row: (-row[1], row[0]),
-        ),
+        "answers": answers,
+        "none": none,
+        "winners": sorted(winners.items(), key=lambda row: (-row[1], row[0])),
     }
 
 
 def compared(study: LabelCounts, field: PickField, raters: Mapping[int, int]) -> list[Compared]:
+    return answered(_tallied(study, field), raters)
+
+
+def answered(items: Iterable[tuple[int, Picked]], raters: Mapping[int, int]) -> list[Compared]:
     """The items that any of the raters answered. `raters` gives each its place in the order."""
     found = []
-    for document, picked in _tallied(study, field):
+    for document, picked in items:
         own = sorted((raters[int(r)], r) for r in picked.answers if int(r) in raters)
         if own:
             found.append(Compared(document, picked, [picked.answers[r] for _, r in own]))
@@ -165,15 +181,12 @@ def _ratings(study: LabelCounts, items: Sequence[Compared]) -> Ratings:
 
 def _unitizing(study: LabelCounts, items: Sequence[Compared]) -> Agreement:
     """As for spans: end to end, the k-th answer as rater k, and the usual number of answers."""
-    usual = units.usual_raters(len(item.answers) for item in items)
+    usual = units.usual_raters(Counter(len(item.answers) for item in items))
     kept = [item for item in items if len(item.answers) >= usual]
     continua = (
         (
             units.sampling_unit(study, item.document, at),
-            Continuum(
-                [[] if answer == NONE else [(*answer, "")] for answer in item.answers[:usual]],
-                item.picked.tokens,
-            ),
+            Continuum(item.units()[:usual], item.picked.tokens),
         )
         for at, item in enumerate(kept)
     )

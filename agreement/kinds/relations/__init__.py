@@ -7,8 +7,9 @@ from agreement.display.document import Table
 from agreement.figures.figure import Figure
 from agreement.figures.shapes import DocumentRow, Group, MarkedGroup
 from agreement.kinds.base import ListingKind, Panel, Raters, tile
-from agreement.kinds.relations import figures, report, tallies
+from agreement.kinds.relations import figures, report, sums, tallies
 from agreement.tallies.label_counts import Annotator, LabelCounts
+from agreement.tallies.terms import People, Terms
 from annotation.models import Member, ProjectDocument
 from annotation.schemes.kinds import RelationsField
 from annotation.work import blind
@@ -31,6 +32,12 @@ class Measures(ListingKind[RelationsField, figures.Summary]):
     def summarize(self, group: str, study: LabelCounts) -> figures.Summary:
         return figures.of_field(group, study, self.field)
 
+    def terms(self, document: str, tally: Any, people: People) -> Terms:
+        return sums.terms(tally, people)
+
+    def values(self, group: str, study: LabelCounts, summed: Terms) -> figures.Summary:
+        return sums.values(group, study, self.field, summed)
+
     def compare(
         self, group: str, study: LabelCounts, pairs: Sequence[tuple[Annotator, Annotator]]
     ) -> list[Figure]:
@@ -50,11 +57,12 @@ class Measures(ListingKind[RelationsField, figures.Summary]):
     def panel(self, groups: Sequence[Group], viewer: Member, pair: str) -> LinksPanel:
         summary = self.summary(groups[0])
         f1 = summary["everyone"]["by_measure"][self.measure]
-        listed = blind.items_for(viewer).filter(pk__in=[row["item"] for row in summary["lowest"]])
+        lowest = summary.get("lowest", [])
+        listed = blind.items_for(viewer).filter(pk__in=[row["item"] for row in lowest])
         visible = set(listed.values_list("pk", flat=True))
         return {
             "tiles": [tile(f"{self.field.label}, relation F1", f1)] if f1["n"] else [],
             "tables": list(self.tables(groups)),
             "diagnosis": list(report.diagnosis(self.field, summary)),
-            "lowest": [row for row in summary["lowest"] if row["item"] in visible],
+            "lowest": [row for row in lowest if row["item"] in visible],
         }

@@ -2,7 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
-from typing import NamedTuple, TypedDict
+from typing import Any, NamedTuple, NotRequired, TypedDict
 
 import numpy as np
 
@@ -29,6 +29,7 @@ class Row(NamedTuple):
     item: int
     unit: int
     counts: Counts
+    items: int = 1  # how many were added up into it
 
 
 class Comparison(TypedDict):
@@ -66,7 +67,7 @@ class Summary(TypedDict):
     labels: dict[str, Figure]
     confusions: list[tuple[str, str, int]]
     causes: Causes
-    lowest: list[Lowest]
+    lowest: NotRequired[list[Lowest]]
     figures: list[Figure]
 
 
@@ -78,16 +79,32 @@ def rows_by_pair(study: LabelCounts, field: RelationsField) -> dict[tuple[int, i
     )
     for position, (document, (item, pairs)) in enumerate(items):
         unit = units.sampling_unit(study, document, position)
-        for one, other, stored in pairs:
-            counts = Counts(*stored) if one < other else Counts(*stored).swapped()
-            found[min(one, other), max(one, other)].append(Row(document, item, unit, counts))
+        for pair, counts in lower_id_first(pairs):
+            found[pair].append(Row(document, item, unit, counts))
     return found
+
+
+def lower_id_first(pairs: Iterable[Sequence[Any]]) -> Iterator[tuple[tuple[int, int], Counts]]:
+    for one, other, stored in pairs:
+        counts = Counts(*stored)
+        yield ((one, other), counts) if one < other else ((other, one), counts.swapped())
 
 
 def of_field(group: str, study: LabelCounts, field: RelationsField) -> Summary:
     by_pair = rows_by_pair(study, field)
-    pairs = of_pairs(group, study, field, by_pair, study.pairs)
     rows = _of_people(study, by_pair)
+    return summary(group, study, field, by_pair, rows) | {"lowest": _lowest(study, rows)}
+
+
+def summary(
+    group: str,
+    study: LabelCounts,
+    field: RelationsField,
+    by_pair: dict[tuple[int, int], list[Row]],
+    rows: Sequence[Row],
+) -> Summary:
+    """`rows` are those of all pairs of people."""
+    pairs = of_pairs(group, study, field, by_pair, study.pairs)
     everyone = _compared(group, study, field, study.names, rows)
     labels = dict(_by_label(group, study, field, rows))
     compared = pairs if study.is_pair else [everyone, *pairs]
@@ -98,7 +115,6 @@ def of_field(group: str, study: LabelCounts, field: RelationsField) -> Summary:
         "labels": labels,
         "confusions": _confusions(rows),
         "causes": _causes(rows),
-        "lowest": _lowest(study, rows),
         "figures": [*figures, *labels.values()],
     }
 
@@ -172,7 +188,7 @@ def _compared(
         attributes[name] = figure_from(group, f"{field.name}.{name}", names, result)
     return {
         "names": names,
-        "items": len({row.item for row in rows}),
+        "items": sum({row.item: row.items for row in rows}.values()),
         "links": [sum(each[column] for each in overlaps[RELATION_F1]) for column in range(3)],
         "by_measure": {r.measure: figure_from(group, field.name, names, r) for r in results},
         "attributes": attributes,

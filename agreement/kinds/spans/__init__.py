@@ -8,8 +8,9 @@ from agreement.figures.figure import Figure
 from agreement.figures.shapes import DocumentRow, Group, MarkedGroup
 from agreement.figures.wording import listed
 from agreement.kinds.base import ListingKind, Panel, Raters, tile
-from agreement.kinds.spans import figures, report, tallies
+from agreement.kinds.spans import figures, report, sums, tallies
 from agreement.tallies.label_counts import Annotator, LabelCounts
+from agreement.tallies.terms import People, Terms
 from annotation.models import Member, ProjectDocument
 from annotation.schemes.kinds import SpansField
 
@@ -28,6 +29,12 @@ class Measures(ListingKind[SpansField, figures.Summary]):
 
     def summarize(self, group: str, study: LabelCounts) -> figures.Summary:
         return figures.of_field(group, study, self.field)
+
+    def terms(self, document: str, tally: Any, people: People) -> Terms:
+        return sums.terms(self.field, document, tally, people)
+
+    def values(self, group: str, study: LabelCounts, summed: Terms) -> figures.Summary:
+        return sums.values(group, study, self.field, summed)
 
     def compare(
         self, group: str, study: LabelCounts, pairs: Sequence[tuple[Annotator, Annotator]]

@@ -3,7 +3,8 @@
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from itertools import combinations, starmap
-from typing import NamedTuple, TypedDict
+from operator import eq
+from typing import Any, NamedTuple, TypedDict
 
 import numpy as np
 
@@ -28,6 +29,18 @@ class Marked(NamedTuple):
     document: int
     tokens: int
     raters: dict[int, list[Mark]]
+
+
+class Match(NamedTuple):
+    """What two annotators said of a stretch that both marked."""
+
+    labels: Sequence[str]
+    flags: Sequence[str]  # that both gave
+    same: Sequence[bool]  # for each of the `compared_attributes`
+
+
+Matches = Sequence[tuple[int, Match, int]]
+"""Each with its sampling unit, and how often it occurs there."""
 
 
 class Kappa(TypedDict):
@@ -57,9 +70,18 @@ class Summary(Listing):
     unitizing: Figure
 
 
+def marks_by_rater(stored: Mapping[str, Sequence[Any]]) -> dict[int, list[Mark]]:
+    return {int(rater): [*starmap(Mark, marks)] for rater, marks in stored.items()}
+
+
+def units_of(field: SpansField, marks: Sequence[Mark]) -> list[tuple[int, int, str]]:
+    """Where spans are opinions and not voted on, what matters is where they lie."""
+    return [(mark.first_token, mark.token_end, mark.label * field.voted) for mark in marks]
+
+
 def items_of(study: LabelCounts, field: SpansField) -> list[Marked]:
     return [
-        Marked(index, tokens, {int(r): [*starmap(Mark, marks)] for r, marks in raters.items()})
+        Marked(index, tokens, marks_by_rater(raters))
         for index, document in enumerate(study.documents)
         for tokens, raters in document.marked(field)
     ]
@@ -68,7 +90,10 @@ def items_of(study: LabelCounts, field: SpansField) -> list[Marked]:
 def of_field(group: str, study: LabelCounts, field: SpansField) -> Summary:
     items = items_of(study, field)
     pairs = [of_pair(group, study, field, items, *pair) for pair in study.pairs]
-    unitizing = _unitizing(group, field, items, study)
+    return summary(pairs, _unitizing(group, field, items, study))
+
+
+def summary(pairs: list[Pair], unitizing: Figure) -> Summary:
     figures = [unitizing, *(figure for pair in pairs for figure in pair["figures"])]
     return {"pairs": pairs, "unitizing": unitizing, "figures": figures}
 
@@ -81,19 +106,43 @@ def of_pair(
     one: Annotator,
     other: Annotator,
 ) -> Pair:
-    """Friedrich et al. (2015, §3): the share of exact matches, then kappa over just those."""
-    both = [
-        (
-            units.sampling_unit(study, item.document, at),
-            _places(item.raters[one.id]),
-            _places(item.raters[other.id]),
+    rows, matches = [], Counter[tuple[int, Match]]()
+    for at, item in enumerate(items):
+        if one.id in item.raters and other.id in item.raters:
+            unit = units.sampling_unit(study, item.document, at)
+            counts, found = overlap(item.raters[one.id], item.raters[other.id])
+            rows.append((unit, *counts))
+            matches.update((unit, match) for match in found)
+    counted = [(unit, match, n) for (unit, match), n in matches.items()]
+    return compared(group, study, field, [one.name, other.name], rows, counted)
+
+
+def overlap(one: Sequence[Mark], other: Sequence[Mark]) -> tuple[list[int], list[Match]]:
+    """How many stretches of an item each marked and how many both did, and those matches."""
+    own, their = _places(one), _places(other)
+    matches = [
+        Match(
+            (a.label, b.label),
+            tuple(flag for flag in a.flags if flag in b.flags),
+            tuple(map(eq, a.others, b.others)),
         )
-        for at, item in enumerate(items)
-        if one.id in item.raters and other.id in item.raters
+        for a, b in ((own[key], their[key]) for key in own if key in their)
     ]
-    matches = [(at, own[key], their[key]) for at, own, their in both for key in own if key in their]
-    names, matched = [one.name, other.name], len(matches)
-    rows = [(at, len(own), len(their), len(own.keys() & their)) for at, own, their in both]
+    return [len(own), len(their), len(matches)], matches
+
+
+def compared(
+    group: str,
+    study: LabelCounts,
+    field: SpansField,
+    names: list[str],
+    rows: Sequence[Sequence[int]],
+    matches: Matches,
+) -> Pair:
+    """Friedrich et al. (2015, §3): the share of exact matches, then kappa over just those.
+
+    Each row has a sampling unit, and the counts of an `overlap`.
+    """
     unit, *counts = np.array(rows, dtype=np.intp).reshape(-1, 4).T
     first, second, shared = (sum_by(unit, each, 0) for each in counts)
     marked = [int(first.sum()), int(second.sum())]
@@ -110,9 +159,9 @@ def of_pair(
     of_labels = [each["figure"] for each in kappas] + [each["figure"] for each in attributes]
     return {
         "names": names,
-        "items": len(both),
+        "items": len(rows),
         "marked": marked,
-        "matched": matched,
+        "matched": int(shared.sum()),
         "f1": f1,
         "kappas": kappas,
         "attributes": attributes,
@@ -153,26 +202,24 @@ def _kappas(
     study: LabelCounts,
     field: SpansField,
     names: list[str],
-    matches: Sequence[tuple[int, Mark, Mark]],
+    matches: Matches,
 ) -> Iterator[Kappa]:
     """On all matches, and on those to which both annotators gave a flag, such as "subject"."""
     if field.classifier is None:
         return
     for flag in [None, *(each for each in field.attributes if each.is_tick)]:
         kept = [
-            (at, own.label, their.label)
-            for at, own, their in matches
-            if own.label
-            and their.label
-            and (not flag or flag.name in set(own.flags) & set(their.flags))
+            (at, match.labels, n)
+            for at, match, n in matches
+            if all(match.labels) and (not flag or flag.name in match.flags)
         ]
         categories = field.classifier.categories()
-        categories += sorted({label for row in kept for label in row[1:]} - set(categories))
+        categories += sorted({label for row in kept for label in row[1]} - set(categories))
         result, table = Agreement.without_items("cohen_kappa"), []
         if kept:
-            ratings = Ratings.from_labels(
-                [row[1:] for row in kept], categories, documents=[row[0] for row in kept]
-            )
+            unit, labels, counts = zip(*kept, strict=True)
+            codes = Ratings.from_labels(labels, categories).codes
+            ratings = Ratings(codes, categories, counts=counts, documents=unit)
             result, table = measures.cohen_kappa(ratings), ratings.table().tolist()
         name = ".".join([field.name, field.classifier.name, *([flag.name] if flag else [])])
         yield {
@@ -188,11 +235,11 @@ def _attributes(
     study: LabelCounts,
     field: SpansField,
     names: list[str],
-    matches: Sequence[tuple[int, Mark, Mark]],
+    matches: Matches,
 ) -> Iterator[Attribute]:
     """The share of matches with the same value. A text has no categories for a kappa."""
     for index, attribute in enumerate(compared_attributes(field)):
-        rows = [(at, a.others[index] == b.others[index], 1) for at, a, b in matches if a.others]
+        rows = [(at, n * match.same[index], n) for at, match, n in matches if match.same]
         unit, *counts = np.array(rows, dtype=np.intp).reshape(-1, 3).T
         result = matched_share("attribute_match", *(sum_by(unit, each, 0) for each in counts))
         name = f"{field.name}.{attribute.name}"
@@ -214,18 +261,11 @@ def _unitizing(
     """
     people = study.people
     judged = [(item, _in_order(item.raters, people)) for item in items]
-    usual = units.usual_raters(len(raters) for _, raters in judged)
-    # Where spans are opinions and not voted on, what matters is where they lie, not their label.
+    usual = units.usual_raters(Counter(len(raters) for _, raters in judged))
     continua = (
         (
             units.sampling_unit(study, item.document, at),
-            Continuum(
-                [
-                    [(m.first_token, m.token_end, m.label * field.voted) for m in marks]
-                    for marks in raters[:usual]
-                ],
-                item.tokens,
-            ),
+            Continuum([units_of(field, marks) for marks in raters[:usual]], item.tokens),
         )
         for at, (item, raters) in enumerate(judged)
         if len(raters) >= usual

@@ -4,9 +4,8 @@ from django.test.utils import CaptureQueriesContext
 
 from agreement.adjudication.queue import STATUSES, Queue
 from agreement.models import QueueCount, Tally
-from agreement.snapshots import latest, refreshing, taking
+from agreement.snapshots import latest, refreshing, sums, taking
 from agreement.snapshots.counting import DocumentCounter
-from agreement.tallies import sums
 from annotation.items import changes
 from jobs.queue import enqueue
 from jobs.running import run_pending
