@@ -14,14 +14,13 @@ from django.test import Client
 
 from accounts.models import User
 from agreement.models import QueueCount, QueueEntry, Summand, Tally
-from agreement.snapshots import refreshing
+from agreement.snapshots import refreshing, sums, taking
 from annotation import outbox
 from annotation.models import Batch, Edit, Judgment, Project
 from annotation.projects import lifecycle
 from annotation.work import assignment, worksheet
 from benchmarks.client import Sheet
 from jobs.models import Job
-from jobs.queue import enqueue
 
 LONGEST_WAIT_SECONDS = 120
 
@@ -78,15 +77,19 @@ def stored_edits(slug: str, names: Sequence[str]) -> list[str]:
 
 
 def time_agreement_from_scratch(slug: str) -> float:
+    """From the judgments to every coefficient with its interval, and the diagnosis."""
     project = Project.objects.get(slug=slug)
     wait_for_jobs(slug)
     for derived in (Tally, Summand, QueueEntry, QueueCount):
         derived.objects.filter(document__project=project).delete()
     project.sums.all().delete()
     project.snapshots.all().delete()
-    import_module("agreement.snapshots.taking")  # a worker loads NumPy once, not for each job
-    seconds = _time_refresh(project)
-    enqueue(refreshing.INTERVALS_JOB, project.pk)
+    import_module("scipy.special")  # a worker loads it once, not for each job
+    began = time.perf_counter()
+    refreshing.recount(project)
+    taking.take(project)
+    seconds = time.perf_counter() - began
+    sums.update(project)  # or the next batch would pay for it
     return seconds
 
 

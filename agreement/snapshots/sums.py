@@ -28,11 +28,13 @@ class Basis(NamedTuple):
 
     thresholds: list[float]
     team: list[int]  # in the order of their names
+    seat: int | None  # the worker who stands for all in patterns
 
     def continues(self, earlier: "Basis") -> bool:
         both = {*self.team} & {*earlier.team}
         now, then = ([pk for pk in each.team if pk in both] for each in (self, earlier))
-        return self.thresholds == earlier.thresholds and now == then
+        has_seat = earlier.seat in (None, self.seat)
+        return self.thresholds == earlier.thresholds and now == then and has_seat
 
 
 class SumUpdater:
@@ -90,7 +92,8 @@ def _basis(project: Project) -> tuple[Basis, terms.People]:
     team = [pk for is_worker, _, pk in sorted(rows) if not is_worker]
     workers = sorted(pk for is_worker, _, pk in rows if is_worker)
     places = {pk: place for place, pk in enumerate([*team, *workers])}
-    return Basis(funnel.thresholds_of(project), team), terms.People(places, set(team))
+    basis = Basis(funnel.thresholds_of(project), team, min(workers, default=None))
+    return basis, terms.People(places, set(team))
 
 
 def _to_add(
@@ -102,7 +105,22 @@ def _to_add(
         for kind in kinds.in_scheme(project.scheme)
     }
     stages = stage_figures.terms(tally.pop("trails", ()), basis.thresholds)
-    return tally | {"terms": {"marked": marked, "stages": stages}}
+    patterns, workers = [], Counter[str]()
+    # A crowd's patterns would hardly ever repeat if they said who gave which label.
+    for pattern in tally["panels"].get("main", ()):
+        own, seats = pattern[:FIRST_RATER], []
+        for rater, reading in zip(
+            pattern[FIRST_RATER::2], pattern[FIRST_RATER + 1 :: 2], strict=True
+        ):
+            if rater in people.places and rater not in people.team:
+                workers[str(rater)] += 1
+                seats.append(reading)
+            else:
+                own += [rater, reading]
+        seats.sort(key=tally["readings"].__getitem__)
+        patterns.append(own + [each for reading in seats for each in (basis.seat, reading)])
+    found = {"marked": marked, "stages": stages, "workers": workers}
+    return tally | {"panels": {"main": patterns}, "terms": found}
 
 
 @transaction.atomic

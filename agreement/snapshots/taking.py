@@ -160,7 +160,8 @@ def _values(name: str, study: LabelCounts, thresholds: list[float]) -> GroupValu
     for figure in figures_within(marked):
         figure["interval_reason"] = None  # The sum stood as one document.
     stages = stage_figures.of_sums(name, study, thresholds, summed.get("stages", {}))
-    return {**_with_totals(name, study, study, fields), "stages": stages, "marked": marked}
+    totals, workers = _with_totals(name, study, study, fields), len(summed.get("workers", ()))
+    return {**totals, "workers": workers, "stages": stages, "marked": marked}
 
 
 def _with_totals(

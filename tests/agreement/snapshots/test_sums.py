@@ -7,6 +7,7 @@ import pytest
 from agreement.figures.figure import figures_within
 from agreement.models import Tally
 from agreement.snapshots import latest, refreshing, taking
+from agreement.tallies.patterns import FIRST_RATER
 from annotation.gold import rulings
 from annotation.judgments import fingerprints
 from annotation.models import Batch, Item
@@ -137,3 +138,19 @@ def test_the_page_shows_new_values_with_and_without_earlier_intervals(db, visit,
     run_pending()
     simulated.submit_a_batch(people[2], chance)
     assert any(each["interval"] for each in shown())
+
+
+@pytest.mark.parametrize("name", ["genericity", "entities-relations"])
+def test_a_crowd_is_summed_without_who_gave_which_label(db, name):
+    chance = random.Random(3)
+    team, people = at_work(name, chance)
+    for member in people:
+        while last := simulated.submit_a_batch(member, chance):
+            batch = last
+    team.project.members.filter(name__in=["Ann", "Ben"]).update(is_worker=True)
+    check(team.project)
+    assert latest_group(team.project, "all")["workers"] == 2
+    patterns = [p for each in team.project.sums.all() for p in each.counts["panels"]["main"]]
+    assert team.ben.pk not in {rater for p in patterns for rater in p[FIRST_RATER::2]}
+    batches.take_back(batch)
+    check(team.project)
