@@ -46,10 +46,6 @@ def at_smallest_size(setting: Setting, run: Sequence[Setting]) -> bool:
     return setting.size == min(each.size for each in run)
 
 
-def at_largest_size(setting: Setting, run: Sequence[Setting]) -> bool:
-    return setting.size == max(each.size for each in run)
-
-
 # They share the imported project, in this order: those that add most annotators to it come last.
 MEASUREMENTS = {
     "export": Measurement(exporting.measure),
@@ -63,7 +59,7 @@ MEASUREMENTS = {
     "pages": Measurement(pages.measure),
     "save": Measurement(saving.measure),
     "throughput": Measurement(throughput.measure),
-    "team": Measurement(team.measure, at_largest_size),
+    "team": Measurement(team.measure, at_smallest_size),
 }
 
 

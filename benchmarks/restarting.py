@@ -1,8 +1,9 @@
 """From starting the server to its first page, and its memory when it then has nothing to do."""
 
-import subprocess
 import time
 from collections.abc import Iterator
+
+import psutil
 
 from benchmarks.results import Result
 from benchmarks.site import Site
@@ -23,11 +24,12 @@ def measure(site: Site) -> Iterator[Result]:
     annotator.send(*sheet.edits(), sheet.submission())
     site.arrange("wait_for_jobs")
     lead.open("dashboard")
-    yield Result("Idle memory with the worker", _megabytes(site.pid), "MB", TARGET_MEGABYTES)
+    yield Result("Idle memory with the worker", _megabytes(site.pids), "MB", TARGET_MEGABYTES)
 
 
-def _megabytes(server: int) -> float:
-    """The resident sets of a process and its children."""
-    listing = subprocess.check_output(["ps", "-A", "-o", "pid=,ppid=,rss="], text=True)
-    rows = (map(int, line.split()) for line in listing.splitlines())
-    return sum(size for pid, parent, size in rows if server in (pid, parent)) * 1024 / 1e6
+def _megabytes(servers: list[int]) -> float:
+    """Of these processes and their children. Pages that a fork shares count once, on Linux."""
+    parents = list(map(psutil.Process, servers))
+    family = [each for parent in parents for each in (parent, *parent.children(recursive=True))]
+    used = [each.memory_full_info() for each in family]
+    return sum(getattr(each, "pss", each.rss) for each in used) / 1e6

@@ -1,4 +1,4 @@
-"""A database and a size of corpus to measure on."""
+"""A stack and a size of corpus to measure on."""
 
 import shutil
 import tempfile
@@ -8,9 +8,9 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from benchmarks.site import Site
-from tests.servers import Installation, PostgreSQL
+from tests.servers import Installation, PostgreSQL, Redis
 
-NAMES = {"sqlite": "SQLite", "postgresql": "PostgreSQL"}
+NAMES = {"sqlite": "Default", "postgresql": "Team stack"}
 DATABASES = list(NAMES)
 
 
@@ -28,9 +28,10 @@ def installed(corpus: Path, setting: Setting) -> Iterator[Site]:
     """A site that is still empty and not yet served. Nothing of it is left afterwards."""
     with ExitStack() as stack:
         folder = Path(stack.enter_context(tempfile.TemporaryDirectory()))
-        variables = {}
+        variables = {"CLAUSEWISE_BACKUP_HOURS": "0"}  # or one would fall into some measurement
         if setting.database == "postgresql":
             variables["DATABASE_URL"] = stack.enter_context(PostgreSQL(as_in_production=True)).url
+            variables["REDIS_URL"] = stack.enter_context(Redis()).url
         _multiply(corpus, setting.size, folder / "corpus")
         yield Site(Installation(folder / "home", variables), folder / "corpus")
 

@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from benchmarks.client import Client
+from benchmarks.team_stack import command_of
 from tests.servers import Installation, eventually, free_port, listens, running
 
 PROJECT = "se"
@@ -27,7 +28,7 @@ def call(installation: Installation, module: str, function: str, *arguments: obj
 
 
 class Site:
-    """`clausewise serve` for one installation, and the corpus that it is measured on."""
+    """`clausewise serve` or, with Redis, the team stack; and the corpus that it is measured on."""
 
     def __init__(self, installation: Installation, corpus: Path) -> None:
         self.installation = installation
@@ -51,14 +52,17 @@ class Site:
 
     def _start(self) -> None:
         """Returns once the port is open."""
-        command = self.installation.command("serve", "--port", self._port)
+        commands = [self.installation.command("serve", "--port", self._port)]
+        if "REDIS_URL" in self.installation.settings:
+            commands = [command_of("web", self._port), command_of("worker")]
         # Under load the server logs a line for each request that waits for a thread.
         environment = self.installation.environment | {"CLAUSEWISE_LOG_LEVEL": "ERROR"}
-        process = self._server.enter_context(
-            running(command, env=environment, stdout=subprocess.DEVNULL)
-        )
-        self.pid: int = process.pid
-        eventually(lambda: process.poll() is not None or listens(self._port))
+        processes = [
+            self._server.enter_context(running(each, env=environment, stdout=subprocess.DEVNULL))
+            for each in commands
+        ]
+        self.pids: list[int] = [each.pid for each in processes]
+        eventually(lambda: processes[0].poll() is not None or listens(self._port))
 
     def arrange(self, function: str, *arguments: object, project: str = PROJECT) -> Any:
         """Call a function of `benchmarks.arranging` on a project, and return its result."""

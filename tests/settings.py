@@ -20,7 +20,7 @@ for _name in (
 ):
     os.environ.pop(_name, None)
 
-# As in `django_ready`, which the tests do not pass through.
+# They make the many short tests quicker.
 gc.set_threshold(100_000)
 os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 
