@@ -1,9 +1,9 @@
 """Why agreement in a field is what it is: by label, by feature, by annotator and over time."""
 
 from collections import Counter
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
+from dataclasses import replace
 from datetime import date, timedelta
-from functools import partial
 from itertools import combinations, compress
 from typing import Any
 
@@ -11,6 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from agreement.analysis import label_sets, selections, standouts
+from agreement.analysis.coincidences import ChangedAlpha, Coincidences, alpha_from
 from agreement.analysis.selections import Selection
 from agreement.figures.figure import ALL, figure_from
 from agreement.figures.shapes import (
@@ -28,7 +29,7 @@ from agreement.figures.wording import ANY
 from agreement.measures import MISSING, Ratings
 from agreement.measures.arrays import Floats
 from agreement.tallies import results
-from agreement.tallies.label_counts import Integers, LabelCounts, Mask
+from agreement.tallies.label_counts import LabelCounts, Mask
 from annotation.schemes import NONE, Field
 
 COSTLIEST_PAIRS = 5
@@ -57,24 +58,19 @@ def of_field(study: LabelCounts, field: Field, ratings: Ratings) -> Diagnosis:
 
 
 def _of_categories(study: LabelCounts, field: Field, pooled: Ratings) -> Diagnosis:
-    coincidences, categories = _coincidences(pooled), study.codes(field)[1]
-    alpha_without = partial(_alpha_without, ratings=pooled, coincidences=coincidences)
+    coincidences, categories = Coincidences(pooled), study.codes(field)[1]
     return {
-        "by_label": list(_by_label(study, field, categories, coincidences)),
+        "by_label": list(_by_label(field, categories, coincidences)),
         "costly_pairs": _costly_pairs(study, field, categories, coincidences),
-        "odd_ones": list(_odd_ones(study, field, alpha_without)),
+        "odd_ones": list(_odd_ones(study, field)),
     }
 
 
 def _of_sets(study: LabelCounts, field: Field, pooled: Ratings) -> Diagnosis:
-    def alpha_without(column: int) -> float | None:
-        others = pooled.select_raters([each for each in range(pooled.raters) if each != column])
-        return study.sets(field).alpha(others, interval=False).value
-
     return {
         "by_label": label_sets.by_label(study, field, pooled),
         "costly_pairs": label_sets.costly_pairs(study, field, pooled, COSTLIEST_PAIRS),
-        "odd_ones": list(_odd_ones(study, field, alpha_without)),
+        "odd_ones": list(_odd_ones(study, field)),
     }
 
 
@@ -101,7 +97,7 @@ def documents(study: LabelCounts, field: Field) -> list[DocumentRow]:
 
     Kappa would rank a short document of one label as the worst, however well people agree on it.
     """
-    codes = _side_by_side(study.codes(field)[0])
+    codes = study.codes(field)[0]
     pairs, agreed = np.zeros((2, len(codes)))
     for one, other in combinations(codes.T, 2):
         both = (one != MISSING) & (other != MISSING)
@@ -133,67 +129,46 @@ def hardest_documents(study: LabelCounts, field: Field) -> list[DocumentRow]:
     ]
 
 
-def _side_by_side(codes: Integers) -> Integers:
-    """Each row's labels without whose they are, in no more columns than the overlap needs."""
-    present = codes != MISSING
-    labels = present.sum(axis=1)
-    packed = np.full((len(codes), labels.max(initial=0)), MISSING, codes.dtype)
-    packed[np.arange(packed.shape[1]) < labels[:, None]] = codes[present]
-    return packed
-
-
-def _coincidences(ratings: Ratings) -> Floats:
-    """Krippendorff's matrix: how often two labels meet on an item, each label weighing one."""
-    votes = np.zeros((len(ratings.codes), len(ratings.categories) + 1))
-    for column in _side_by_side(ratings.codes).T:
-        votes[np.arange(len(votes)), column] += 1
-    votes = votes[:, :-1]  # MISSING, being -1, has gone to the last column
-    labels = votes.sum(axis=1)
-    weighted = votes * (ratings.counts * (labels > 1) / np.maximum(labels - 1, 1))[:, None]
-    return np.asarray(weighted.T @ votes - np.diag(weighted.sum(axis=0)))
-
-
-def _alpha(coincidences: Floats, groups: NDArray[Any]) -> float | None:
-    """Nominal alpha when categories in the same group count as one."""
-    unlike = groups[:, None] != groups
-    totals = coincidences.sum(axis=0)
-    by_chance = np.outer(totals, totals)[unlike].sum()
-    if by_chance < 1e-9:
-        return None
-    return float(1 - (totals.sum() - 1) * coincidences[unlike].sum() / by_chance)
-
-
-def _by_label(
-    study: LabelCounts, field: Field, categories: list[str], coincidences: Floats
-) -> Iterator[LabelRow]:
-    totals = coincidences.sum(axis=0)
-    for index in np.argsort(-totals, kind="stable"):
-        if totals[index] > 1e-9:
-            given = (categories[index],)
-            yield {
-                "category": categories[index],
-                "share": float(totals[index] / totals.sum()),
-                "confirmed": float(coincidences[index, index] / totals[index]),
-                "alpha": _alpha(coincidences, np.arange(len(categories)) == index),
-                "items": Selection(field.name, compared=True, given=given).counted(study),
-                "disputed": Selection(field.name, disputed=True, given=given).counted(study),
-            }
+def _by_label(field: Field, categories: list[str], found: Coincidences) -> Iterator[LabelRow]:
+    votes, totals, n = found.votes, found.totals, found.totals.sum()
+    judges = votes.labels[votes.row]
+    unlike = votes.sum_by_category(votes.raters * (judges - votes.raters) / (judges - 1))
+    items, disputed = (
+        votes.sum_by_category(each) for each in (np.ones(len(judges)), 1 * (votes.raters < judges))
+    )
+    for at in np.argsort(-totals, kind="stable")[: np.count_nonzero(totals)]:
+        given = Selection(field.name, given=(categories[at],))
+        yield {
+            "category": categories[at],
+            "share": float(totals[at] / n),
+            "confirmed": float(1 - unlike[at] / totals[at]),
+            "alpha": alpha_from(n, unlike[at], totals[at] * (n - totals[at])),
+            "items": {"count": int(items[at]), "query": replace(given, compared=True).query()},
+            "disputed": {
+                "count": int(disputed[at]),
+                "query": replace(given, disputed=True).query(),
+            },
+        }
 
 
 def _costly_pairs(
-    study: LabelCounts, field: Field, categories: list[str], coincidences: Floats
+    study: LabelCounts, field: Field, categories: list[str], found: Coincidences
 ) -> list[CostlyPair]:
-    positions = np.arange(len(categories))
-    confused = [pair for pair in combinations(positions, 2) if coincidences[pair] > 1e-9]
-    disagreement = sum(coincidences[pair] for pair in confused)
+    totals, n, disagreement = found.totals, found.totals.sum(), found.amounts.sum()
+    costliest = np.argsort(-found.amounts.round(9), kind="stable")[:COSTLIEST_PAIRS]
+    cells = (each[costliest] for each in (found.first, found.second, found.amounts))
     return [
         {
             "categories": [categories[one], categories[other]],
-            "share": float(coincidences[one, other] / disagreement),
-            "alpha_if_merged": _alpha(coincidences, np.where(positions == other, one, positions)),
+            "share": float(amount / disagreement),
+            "alpha_if_merged": alpha_from(
+                n,
+                2 * (disagreement - amount),
+                n**2 - totals @ totals - 2 * totals[one] * totals[other],
+            ),
             **Selection(field.name, given=(categories[one], categories[other])).counted(study),
         }
-        for one, other in sorted(confused, key=lambda pair: -coincidences[pair])[:COSTLIEST_PAIRS]
+        for one, other, amount in zip(*cells, strict=True)
     ]
 
 
@@ -216,27 +191,29 @@ def _causes(study: LabelCounts, field: Field) -> list[Cause]:
     ]
 
 
-def _odd_ones(
-    study: LabelCounts, field: Field, alpha_without: Callable[[int], float | None]
-) -> Iterator[OddOne]:
+def _odd_ones(study: LabelCounts, field: Field) -> Iterator[OddOne]:
     """Friedrich and Palmer (2014, §4.3): who differs where the two others agree, and how."""
-    if len(study.annotators) < 3:
+    if len(study.annotators) < 3 or not study.team:
         return
     codes, categories = study.codes(field)
     odd, present = selections.odd_ones(codes), codes != MISSING
     among_three = present & (present.sum(axis=1) == 3)[:, None]
-    for column, annotator in enumerate(study.team):
-        rows = odd[:, column]
-        others = np.delete(codes[rows], column, axis=1).max(axis=1, initial=MISSING)
+    sets = study.sets(field).sets if field.by_label else None
+    alpha = ChangedAlpha(Ratings(codes, categories, counts=study.counts), sets)
+    for annotator, cells in zip(study.team, study.cells, strict=False):
+        rows, columns = (each[odd[cells]] for each in cells)
+        others = np.where(odd[rows], MISSING, codes[rows]).max(axis=1, initial=MISSING)
         directions: Counter[tuple[str, str]] = Counter()
-        for own, theirs, count in zip(codes[rows, column], others, study.counts[rows], strict=True):
+        for own, theirs, count in zip(
+            codes[rows, columns], others, study.counts[rows], strict=True
+        ):
             directions[categories[own], categories[theirs]] += int(count)
         yield {
             "name": annotator.name,
-            "among_three": int(study.counts[among_three[:, column]].sum()),
+            "among_three": int(study.counts[cells[0]] @ among_three[cells]),
             "count": directions.total(),
             "query": Selection(field.name, odd_one=annotator.id).query(),
-            "alpha_without": alpha_without(column),
+            "alpha_without": alpha.without(*cells),
             "directions": [
                 {
                     "own": own,
@@ -249,14 +226,6 @@ def _odd_ones(
                 for (own, theirs), count in directions.most_common(2)
             ],
         }
-
-
-def _alpha_without(column: int, ratings: Ratings, coincidences: Floats) -> float | None:
-    """Only the rater's own items are counted again, which in a large team are few."""
-    own = ratings.select_items(ratings.codes[:, column] != MISSING)
-    others = own.select_raters([each for each in range(own.raters) if each != column])
-    rest = coincidences - _coincidences(own) + _coincidences(others)
-    return _alpha(rest.round(9), np.arange(len(rest)))
 
 
 def _over_time(study: LabelCounts, field: Field, ratings: Ratings) -> Iterator[Period]:

@@ -48,7 +48,7 @@ def _compared(group: str, study: LabelCounts, pairs: list[tuple[int, int]]) -> I
         for pair in pairs:
             if set(pair) <= columns.keys():
                 chosen = [columns[rater] for rater in pair]
-                theirs = ratings.select_raters(chosen)
+                theirs = study.of_pair(ratings, *chosen)
                 found = [study.sets(field).alpha(theirs)] if field.by_label else []
                 found.append(measures.cohen_kappa(theirs))
                 names = [study.annotators[column].name for column in chosen]

@@ -94,8 +94,8 @@ class Selection:
         for category in self.given:
             yield np.asarray(is_(category).any(axis=1))
         if self.odd_one:
-            own = np.array([annotator.id == self.odd_one for annotator in study.annotators], bool)
-            odd = odd_ones(codes) & own
+            own = np.array([*(each.id == self.odd_one for each in study.annotators), False])
+            odd = odd_ones(codes) & own[study.who]
             yield np.asarray((odd & is_(self.odd_label) if self.odd_label else odd).any(axis=1))
         if self.causes and field.is_derived:
             for name, differs in differing_inputs(study, field).items():
@@ -113,7 +113,7 @@ def differ(codes: Integers) -> Mask:
 
 
 def odd_ones(codes: Integers) -> Mask:
-    """Rows × annotators: where there are three labels, two agree, and this one differs."""
+    """Rows × judgments: where there are three labels, two agree, and this one differs."""
     present = codes != MISSING
     among_three = present & (present.sum(axis=1) == 3)[:, None]
     own = codes[among_three].reshape(-1, 3)

@@ -17,7 +17,7 @@ from agreement.analysis.selections import Selection
 from agreement.figures.shapes import Diagnosis, Period, Standout
 from agreement.measures import MISSING, Ratings
 from agreement.measures.arrays import Floats
-from agreement.tallies.label_counts import LabelCounts, Mask
+from agreement.tallies.label_counts import Integers, LabelCounts, Mask
 from annotation.schemes import Field
 
 RIVALS = 5  # Those further down have less still.
@@ -60,14 +60,16 @@ class _Units:
 
     def sums(self, columns: Sequence[NDArray[Any]], rows: Mask) -> tuple[Floats, Floats]:
         """Units × columns from these rows, and how many units each line stands for."""
+        return self.sums_of([each[rows] for each in columns], rows)
+
+    def sums_of(
+        self, cells: Sequence[NDArray[Any]], rows: Mask | Integers
+    ) -> tuple[Floats, Floats]:
+        """The same, from columns that have only these rows."""
         if self.documents is None:
-            return np.column_stack([each[rows] for each in columns]).astype(float), self.counts[
-                rows
-            ]
+            return np.column_stack(cells).astype(float), self.counts[rows]
         _, unit = np.unique(self.documents[rows], return_inverse=True)
-        table = np.column_stack(
-            [np.bincount(unit, self.counts[rows] * each[rows]) for each in columns]
-        )
+        table = np.column_stack([np.bincount(unit, self.counts[rows] * each) for each in cells])
         return table.astype(float), np.ones(len(table))
 
     def harder(self, inside: Mask, outside: Mask) -> Standout | None:
@@ -108,12 +110,12 @@ def _odd_one(study: LabelCounts, ratings: Ratings, units: _Units) -> Standout | 
     three = units.labels == 3
     odd = np.zeros((len(three), 3), bool)
     odd[three] = selections.odd_ones(ratings.codes)[present & three[:, None]].reshape(-1, 3)
-    seats, every = present.cumsum(axis=1, dtype=np.int32) - 1, np.arange(len(odd))
+    seats = present.cumsum(axis=1, dtype=np.int32) - 1
     tested: list[Standout] = []
-    for column in range(len(study.team)):
-        if (rows := three & present[:, column]).any():
-            own_first = [odd[every, (seats[:, column] + step) % 3] for step in range(3)]
-            table, times = units.sums(own_first, rows)
+    for column, (rows, columns) in enumerate(study.cells[: len(study.team)]):
+        if (counted := three[rows] & present[rows, columns]).any():
+            rows, own_seats = rows[counted], seats[rows, columns][counted]
+            table, times = units.sums_of([odd[rows, (own_seats + n) % 3] for n in range(3)], rows)
             own, *others = (times @ table / units.counts[rows].sum()).tolist()
             found = chance.of_first_column(table, times)
             tested.append(

@@ -1,5 +1,6 @@
 """Arrange a snapshot for the page: one group and one field in detail, the rest in summary."""
 
+from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -30,6 +31,7 @@ from annotation.models import Member
 from annotation.schemes import Field, Scheme
 from annotation.schemes.measures import ALPHA, MASI, is_pairwise
 
+MATRIX_LABELS = 50
 HEAT_STEPS = 5
 CROWD = 0  # the id under which workers are pooled
 
@@ -228,22 +230,35 @@ class Dashboard:
         if not self.confusions:
             return None
         chosen = next((c for c in self.confusions if c["key"] == self.pair), self.confusions[0])
-        labels = [self.field.show_category(name) for name in self.detail["categories"]]
-        filled = [(i, j) for i, row in enumerate(chosen["table"]) for j, n in enumerate(row) if n]
-        declared = len(self.field.categories())
-        used = sorted({index for cell in filled if max(cell) < declared for index in cell})
+        categories, declared = self.detail["categories"], len(self.field.categories())
+        counts = {(row, column): count for row, column, count in chosen["cells"]}
+        uses: Counter[int] = Counter()
+        most: Counter[bool] = Counter()  # on the diagonal, and off it
+        for (row, column), count in counts.items():
+            most[row == column] = max(most[row == column], count)
+            for code in (row, column) if max(row, column) < declared else ():
+                uses[code] += count
+        used = sorted(code for code, _ in uses.most_common(MATRIX_LABELS))
+
+        def label(code: int) -> str:
+            return self.field.show_category(categories[code])
+
+        def cell(row: int, column: int) -> Cell:
+            count = counts.get((row, column), 0)
+            return self._cell(chosen, row, column, count, most[row == column])
+
         return {
             **chosen,
-            "columns": [labels[column] for column in used],
+            "columns": [*map(label, used)],
             "rows": [
-                {"label": labels[row], "cells": [self._cell(chosen, row, each) for each in used]}
-                for row in used
+                {"label": label(row), "cells": [cell(row, each) for each in used]} for row in used
             ],
             "sets": [
-                {"labels": [labels[row], labels[column]], **self._cell(chosen, row, column)}
-                for row, column in filled
+                {"labels": [label(row), label(column)], **cell(row, column)}
+                for row, column in counts
                 if max(row, column) >= declared
             ],
+            "not_shown": len(uses) - len(used),
         }
 
     def _overall(self, group: Group, field: Field, genre: str) -> Overall:
@@ -255,15 +270,8 @@ class Dashboard:
         query = urlencode({"field": field.name, "compared": True})
         return {"figures": figures, "main": figures[-1], "genre": genre, "query": query}
 
-    def _cell(self, confusion: Confusion, row: int, column: int) -> Cell:
-        table, categories = confusion["table"], self.detail["categories"]
-        count = table[row][column]
-        peers = [
-            cell
-            for i, cells in enumerate(table)
-            for j, cell in enumerate(cells)
-            if (i == j) == (row == column)
-        ]
+    def _cell(self, confusion: Confusion, row: int, column: int, count: int, most: int) -> Cell:
+        categories = self.detail["categories"]
         first, second = confusion["annotators"]
         query = {
             "field": self.field.name,
@@ -273,7 +281,7 @@ class Dashboard:
         return {
             "count": count,
             "agreed": row == column,
-            "heat": round(HEAT_STEPS * (count / max(peers)) ** 0.5) if count else 0,
+            "heat": round(HEAT_STEPS * (count / most) ** 0.5) if count else 0,
             "query": urlencode(query, doseq=True),
         }
 

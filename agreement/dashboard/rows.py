@@ -87,3 +87,4 @@ class Matrix(PairConfusion):
     columns: list[str]
     rows: list[MatrixRow]
     sets: list[SetCell]
+    not_shown: int  # labels

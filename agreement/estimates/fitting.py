@@ -6,6 +6,8 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from statistics import fmean
 
+import numpy as np
+
 from agreement import measures
 from annotation.judgments.stored_values import StoredValues
 from annotation.schemes import Field, Scheme, Values
@@ -153,8 +155,13 @@ class Estimates:
         if len(cells) < 2:  # nothing to choose between
             return None
         members = sorted({member for member, _ in given})
-        rows = [list(map(dict(pattern).get, members)) for pattern in patterns]
-        codes = measures.Ratings.from_labels(rows, cells).codes
+        column = {member: at for at, member in enumerate(members)}
+        code = {cell: at for at, cell in enumerate(cells)}
+        codes = np.full((len(patterns), len(members)), measures.MISSING, np.int32)
+        for row, pattern in enumerate(patterns):
+            for member, cell in pattern:
+                if cell is not None:
+                    codes[row, column[member]] = code[cell]
         result = self._model(measures.Ratings(codes, cells, counts=[counts[p] for p in patterns]))
         likely = {
             pattern: winner

@@ -34,9 +34,6 @@ class LabelSets:
         codes = set(np.unique(ratings.codes).tolist())
         return [label for label, holders in self._holders.items() if not codes.isdisjoint(holders)]
 
-    def merging(self, old: str, new: str) -> "LabelSets":
-        return LabelSets({new if label == old else label for label in each} for each in self.sets)
-
     def alpha(self, ratings: Ratings, *, interval: bool = True) -> Agreement:
         position: dict[frozenset[str], int] = {}
         codes = [position.setdefault(each, len(position)) for each in self.sets]

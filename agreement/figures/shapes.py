@@ -91,7 +91,7 @@ class Diagnosis(TypedDict, total=False):
 
 class Confusion(TypedDict):
     annotators: list[int]
-    table: list[list[int]]
+    cells: list[list[int]]  # the filled ones: the code of each one's category, and the items
 
 
 class FieldDetail(Diagnosis):

@@ -104,6 +104,13 @@ class Ratings:
             raise ValueError(f"The mask needs one boolean for each of {len(self.codes)} rows.")
         return self if keep.all() else self._take(np.flatnonzero(keep))
 
+    def select_rows(self, rows: Integers, columns: Integers | None = None) -> Self:
+        """A copy of the rows at these positions. `columns[i]` chooses the raters of the i-th."""
+        selection = self._take(rows)
+        if columns is not None:
+            selection.codes = np.take_along_axis(selection.codes, columns, axis=1)
+        return selection
+
     def table(self) -> Integers:
         """For two raters: how many items the first put in category i and the second in j."""
         if self.raters != 2:

@@ -10,12 +10,17 @@ from agreement.measures.labels import MISSING
 MOST_PAIRS = 190  # all that a team of twenty has
 
 
-def side_by_side(rows: Integers, codes: Integers, size: int) -> Integers:
+def side_by_side(rows: Integers, codes: Integers, size: int, *, least: int = 0) -> Integers:
     """The codes, whose `rows` ascend, in no more columns than the fullest of `size` rows needs."""
     labels = np.bincount(rows, minlength=size)
-    packed = np.full((size, labels.max(initial=0)), MISSING, codes.dtype)
+    packed = np.full((size, labels.max(initial=least)), MISSING, codes.dtype)
     packed[np.arange(packed.shape[1]) < labels[:, None]] = codes
     return packed
+
+
+def places_of(codes: Integers, size: int) -> list[Integers]:
+    """Where each of `size` codes stands."""
+    return np.split(codes.argsort(kind="stable"), np.bincount(codes, minlength=size).cumsum())[:-1]
 
 
 def has_every_pair(raters: int) -> bool:

@@ -67,7 +67,7 @@ class SetDistance:
 
     def between(self, first: Integers, second: Integers) -> Floats:
         shared = np.empty(len(first))
-        for part in blocks(len(first), int(self.sizes.max())):
+        for part in blocks(len(first), int(self.sizes.max(initial=0))):
             common = self.membership[first[part]].multiply(self.membership[second[part]])
             shared[part] = common.sum(axis=1)
         return 1 - self.similarity(shared, self.sizes[first], self.sizes[second])
@@ -76,7 +76,8 @@ class SetDistance:
         similar = np.empty_like(frequencies)
         by_member = self.membership.T.tocsr()
         # In blocks, because a member as common as "the" makes most pairs overlap.
-        for part in blocks(len(self.sizes), len(self.sizes)):
+        most = (self.membership @ np.diff(by_member.indptr)).max(initial=0)
+        for part in blocks(len(self.sizes), min(int(most), len(self.sizes))):
             overlap = self.membership[part] @ by_member
             overlap.sort_indices()  # else the last digit follows Python's order within a set
             own_sizes = np.repeat(self.sizes[part], np.diff(overlap.indptr))

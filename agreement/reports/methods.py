@@ -8,9 +8,9 @@ from agreement.figures.figure import Figure
 from agreement.figures.shapes import figures_in
 from agreement.figures.wording import CAUSES, counted, listed
 from agreement.kinds import AnyKind
+from agreement.measures.seats import MOST_PAIRS
 from agreement.reports import label_sets, language_models, models, procedure, provenance, stages
 from agreement.reports.report import Report
-from agreement.tallies.label_counts import MOST_PAIRS
 from annotation.schemes.measures import MASI, MEASURES
 from annotation.suggestions import sample
 from corpora.segmenter import language

@@ -56,10 +56,13 @@ def experts(stage: Stage, group: Group) -> Iterator[Table]:
     field, detail = stage.headline, group["fields"].get(stage.headline.name)
     if not (stage.experts and detail and detail["confusions"]):
         return
-    pair = max(detail["confusions"], key=lambda each: sum(map(sum, each["table"])))
+    pair = max(detail["confusions"], key=lambda each: sum(n for *_, n in each["cells"]))
     name_of = {each["id"]: each["name"] for each in group["annotators"]}
-    names, counts = [name_of[pk] for pk in pair["annotators"]], pair["table"]
+    names = [name_of[pk] for pk in pair["annotators"]]
     labels = [field.show_category(name) for name in detail["categories"]]
+    counts = [[0] * len(labels) for _ in labels]
+    for row, column, count in pair["cells"]:
+        counts[row][column] = count
     rows = [_with_total(label, row) for label, row in zip(labels, counts, strict=True)]
     caption = f"{field.label}: {names[0]} in rows, {names[1]} in columns."
     for figure in detail["figures"]:

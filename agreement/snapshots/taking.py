@@ -37,7 +37,7 @@ from annotation.schemes import NONE, Field
 from annotation.voting import funnel
 
 FEW_DOCUMENTS = 30  # with so few, a complete snapshot is quick enough
-METHOD = 2  # raise it when groups are computed otherwise, so that no stored one is reused
+METHOD = 3  # raise it when groups are computed otherwise, so that no stored one is reused
 
 
 def take(project: Project) -> Snapshot:
@@ -167,7 +167,7 @@ def _values(name: str, study: LabelCounts, thresholds: list[float]) -> GroupValu
 def _with_totals(
     name: str, study: LabelCounts, whole: LabelCounts, fields: dict[str, FieldDetail]
 ) -> GroupValues:
-    judged = study.pooled((study.judged != MISSING).T @ study.counts)
+    judged = study.pooled(study.by_annotator(np.minimum(study.judged, 0), 1)[:, 0])
     return {
         "name": name,
         "documents": sum(document.size for document in whole.documents),
@@ -194,7 +194,7 @@ def _field(
     group: str, study: LabelCounts, whole: LabelCounts, field: Field, *, interval: bool
 ) -> FieldDetail:
     ratings = study.ratings(field)
-    labels = [_label_counts(study, ratings, column) for column in range(ratings.raters)]
+    labels = study.by_annotator(ratings.codes, len(ratings.categories))
     detail: FieldDetail = {
         "disputed": Selection(field.name, disputed=True).counted(study),
         "left_out": left_out(whole, whole.ratings(field)),
@@ -203,12 +203,12 @@ def _field(
         "is_uneven": results.is_uneven(study, ratings),
         "figures": results.figures_of(group, study, field, ratings, interval=interval),
         "categories": study.codes(field)[1],
-        "labels": study.pooled(np.array(labels)),
+        "labels": study.pooled(labels),
         "confusions": [] if field.by_label else _confusions(study, ratings),
     }
     if not field.by_label:
         return detail
-    by_set, sets = np.array(labels), study.sets(field)
+    by_set, sets = labels, study.sets(field)
     by_label = [
         by_set[:, detail["categories"].index(NONE)]
         if label == NONE
@@ -226,10 +226,17 @@ def _field(
 
 def _confusions(study: LabelCounts, ratings: Ratings) -> list[Confusion]:
     return [
-        {"annotators": [annotator.id for annotator in annotators], "table": table.tolist()}
+        {"annotators": [annotator.id for annotator in annotators], "cells": cells}
         for annotators, pair in results.pairs(study, ratings)
-        if (table := pair.table()).any()
+        if (cells := _filled_cells(pair))
     ]
+
+
+def _filled_cells(pair: Ratings) -> list[list[int]]:
+    first, second = pair.codes.T.astype(np.int64)
+    keys, cell = np.unique(first * len(pair.categories) + second, return_inverse=True)
+    counts = np.bincount(cell, pair.counts).astype(np.int64)
+    return list(np.column_stack([*np.divmod(keys, len(pair.categories)), counts]).tolist())
 
 
 def _gold_labels(study: LabelCounts) -> dict[str, dict[str, int]]:
@@ -241,9 +248,3 @@ def _gold_labels(study: LabelCounts) -> dict[str, dict[str, int]]:
         for field, category in json.loads(reading).items():
             labels[field][category] += count
     return dict(labels)
-
-
-def _label_counts(study: LabelCounts, ratings: Ratings, column: int) -> list[int]:
-    shifted = ratings.codes[:, column] - MISSING
-    counts = np.bincount(shifted, study.counts, minlength=len(ratings.categories) + 1)
-    return [int(count) for count in counts[1:]]

@@ -43,15 +43,10 @@ def _groups(judgments: Judgments) -> Iterator[tuple[str, Given]]:
     if any(judgments.group_of.values):
         named = judgments.group_of.take(given.rows)
         group = named.take(named.first_filled(given.items))
-        members = _members(group.codes, len(group.values))
+        members = seats.places_of(group.codes, len(group.values))
         for name, own in sorted(zip(group.values, members, strict=True), key=lambda each: each[0]):
             if name:
                 yield name, given.take(own)
-
-
-def _members(codes: Integers, size: int) -> list[Integers]:
-    """The places of each code."""
-    return np.split(codes.argsort(kind="stable"), np.bincount(codes, minlength=size).cumsum()[:-1])
 
 
 def _figures(
@@ -119,10 +114,12 @@ def _ratings(
     # Two annotators keep their order, for Cohen's kappa on each label of a set.
     order = np.lexsort((who, item) if len(names) == 2 else (item,))
     item, who, codes = item[order], who[order], codes[order]
-    ratings = Ratings(seats.side_by_side(item, codes, len(firsts)), categories, documents=numbers)
+    ratings = Ratings(
+        seats.side_by_side(item, codes, len(firsts), least=2), categories, documents=numbers
+    )
     labelled = np.flatnonzero(codes != MISSING)
     item, who, codes = item[labelled], who[labelled], codes[labelled]
-    theirs, pairs = _members(who, len(names)) if names else [], []
+    theirs, pairs = seats.places_of(who, len(names)) if names else [], []
     for a, b in seats.closest_pairs(item, who, len(names)):
         shared, own, other = np.intersect1d(item[theirs[a]], item[theirs[b]], True, True)
         both = np.column_stack([codes[theirs[a][own]], codes[theirs[b][other]]])

@@ -1,8 +1,8 @@
 """A project's tallies as arrays: one row for each pattern of judgments in each document.
 
-A crowd's workers have no columns of their own. The k-th worker on an item takes the k-th seat, so
-the arrays are as wide as the overlap however many come. That serves every measure but those of
-pairs, which are only for the `team`.
+A row's judgments stand side by side, and `who` says whose they are, so the arrays are as wide as
+the overlap however many take part. A crowd's workers are not told apart: the k-th on an item takes
+the k-th seat. That serves every measure but those of pairs, which are only for the `team`.
 """
 
 import json
@@ -10,7 +10,7 @@ from array import array
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
-from itertools import combinations, compress, count
+from itertools import compress, count
 from typing import Any
 
 import numpy as np
@@ -18,6 +18,8 @@ from numpy.typing import NDArray
 
 from agreement.figures.label_sets import LabelSets
 from agreement.measures import MISSING, Ratings
+from agreement.measures.arrays import cross_sum
+from agreement.measures.seats import closest_pairs, places_of, side_by_side
 from agreement.models import Tally
 from agreement.tallies.patterns import FIRST_RATER
 from annotation.models import Member, Project
@@ -30,7 +32,6 @@ Mask = NDArray[np.bool_]
 
 ROW_COLUMNS = ("counts", "overlaps", "days", "versions", "stages", "document_of", "pattern_of")
 CROWD = "crowd"
-MOST_PAIRS = 190  # all that a team of twenty has
 
 
 @dataclass(frozen=True)
@@ -65,7 +66,8 @@ class LabelCounts:
     annotators: Sequence[Annotator]  # the team, and then the seats
     workers: Collection[int]
     readings: Sequence[dict[str, str]]
-    judged: Integers  # rows × annotators: a position in `readings`, or MISSING
+    judged: Integers  # rows × judgments: a position in `readings`, or MISSING
+    who: Integers  # likewise: a position in `annotators`
     counts: Integers
     overlaps: Integers
     days: Integers
@@ -105,20 +107,34 @@ class LabelCounts:
         measures = study.scheme.measures if study.is_pair else for_everyone(study.scheme.measures)
         return replace(study, scheme=replace(study.scheme, measures=measures))
 
-    @property
+    @cached_property
     def team(self) -> list[Annotator]:
         return [each for each in self.annotators if not each.is_seat]
 
     @cached_property
     def paired_columns(self) -> list[tuple[int, int]]:
         """Every pair of the team. Of a large one, only those that have most items in common."""
-        pairs = list(combinations(range(len(self.team)), 2))
-        if len(pairs) <= MOST_PAIRS:
-            return pairs
-        present = (self.judged != MISSING).astype(np.float32)
-        shared = present.T @ (present * self.counts[:, None].astype(np.float32))
-        met = sorted(filter(shared.__getitem__, pairs), key=shared.__getitem__, reverse=True)
-        return sorted(met[:MOST_PAIRS])
+        rows, columns = np.nonzero((self.who != MISSING) & (self.who < len(self.team)))
+        return closest_pairs(rows, self.who[rows, columns], len(self.team), self.counts[rows])
+
+    @cached_property
+    def cells(self) -> list[tuple[Integers, Integers]]:
+        """For each annotator, the rows and the columns of their judgments."""
+        rows, columns = np.nonzero(self.who != MISSING)
+        own = places_of(self.who[rows, columns], len(self.annotators))
+        return [(rows[each], columns[each]) for each in own]
+
+    def of_pair(self, ratings: Ratings, a: int, b: int) -> Ratings:
+        """Those of the two annotators at these positions, in the rows that both judged."""
+        (own, first), (theirs, second) = self.cells[a], self.cells[b]
+        rows, i, j = np.intersect1d(own, theirs, assume_unique=True, return_indices=True)
+        return ratings.select_rows(rows, np.column_stack([first[i], second[j]]))
+
+    def by_annotator(self, codes: Integers, size: int) -> Integers:
+        """Annotators × codes: to how many items each gave each."""
+        given = codes != MISSING
+        counts, shape = self.counts[np.nonzero(given)[0]], (len(self.annotators), size)
+        return cross_sum(self.who[given], codes[given], counts, shape).astype(np.int64)
 
     @property
     def pairs(self) -> list[tuple[Annotator, Annotator]]:
@@ -160,7 +176,7 @@ class LabelCounts:
         )
 
     def pooled(self, by_column: Integers) -> list[Any]:
-        """Counts for each of `names`, from counts for each column."""
+        """Counts for each of `names`, from counts for each annotator."""
         team = len(self.team)
         return [
             *by_column[:team].tolist(),
@@ -181,12 +197,15 @@ class LabelCounts:
 
     def where(self, rows: Mask) -> "LabelCounts":
         """These rows, and only the annotators who took part in them."""
-        judged = self.judged[rows]
-        present = (judged != MISSING).any(axis=0)
+        who = self.who[rows]
+        present = np.bincount(who[who != MISSING], minlength=len(self.annotators)) > 0
+        used = (who != MISSING).any(axis=0)
+        used[: min(2, present.sum())] = True  # A pair has two columns, even if they never met.
         return replace(
             self,
             annotators=list(compress(self.annotators, present)),
-            judged=judged[:, present],
+            judged=self.judged[rows][:, used],
+            who=np.append(present.cumsum() - 1, MISSING).astype(np.int32)[who[:, used]],
             **{name: getattr(self, name)[rows] for name in ROW_COLUMNS},
         )
 
@@ -203,7 +222,7 @@ class LabelCounts:
         return {value: self.having(key, value) for value in sorted(values - {""})}
 
     def codes(self, field: Field) -> tuple[Integers, list[str]]:
-        """Rows × annotators as positions in the field's categories, declared ones first."""
+        """Rows × judgments as positions in the field's categories, declared ones first."""
         if field.name not in self._codes:
             categories = field.categories()
             found = {reading[field.name] for reading in self.readings if field.name in reading}
@@ -274,17 +293,17 @@ def _assemble(
                 if (rater := pattern[at]) in column or rater in workers:
                     place = column[rater] if rater in column else next(seats)
                     cells.extend((number, place, own[pattern[at + 1]]))
-    rows, places, found = np.asarray(cells).reshape(-1, 3).T
-    width = max(len(annotators), int(places.max(initial=-1)) + 1)
-    judged = np.full((next(row), width), MISSING, np.int32)
-    judged[rows, places] = found
+    found = np.asarray(cells).reshape(-1, 3)
+    rows, places, codes = found[np.lexsort((found[:, 1], found[:, 0]))].astype(np.int32).T
+    width, size = max(len(annotators), int(places.max(initial=-1)) + 1), next(row)
     study = LabelCounts(
         scheme,
         documents,
         [*annotators, *[SEAT] * (width - len(annotators))],
         workers,
         [json.loads(text) for text in readings],
-        judged,
+        side_by_side(rows, codes, size, least=2),
+        side_by_side(rows, places, size, least=2),
         *np.asarray(table).reshape(-1, len(ROW_COLUMNS)).T,
     )
     return study.where(study.counts > 0)

@@ -53,9 +53,9 @@ def alpha(study: LabelCounts, field: Field, ratings: Ratings) -> Agreement:
 
 def pairs(study: LabelCounts, ratings: Ratings) -> Iterator[tuple[list[Annotator], Ratings]]:
     """Each with only the items that both labelled, which in a large team are few."""
-    labelled = ratings.codes.T != MISSING
     for a, b in study.paired_columns:
-        shared = ratings.select_raters((a, b)).select_items(labelled[a] & labelled[b])
+        pair = study.of_pair(ratings, a, b)
+        shared = pair.select_items((pair.codes != MISSING).all(axis=1))
         yield [study.annotators[a], study.annotators[b]], shared
 
 
@@ -88,7 +88,7 @@ def _alpha(study: LabelCounts, field: Field, ratings: Ratings, interval: bool) -
 def _ac1(study: LabelCounts, field: Field, ratings: Ratings, interval: bool) -> Results:
     """AC1 depends on the number of categories: here, those on the form and any others in use."""
     used = set(np.unique(ratings.codes).tolist())
-    offered = field.categories(asked_only=True)
+    offered = set(field.categories(asked_only=True))
     kept = [i for i, name in enumerate(ratings.categories) if i in used or name in offered]
     recode = np.full(len(ratings.categories) + 1, MISSING)
     recode[kept] = range(len(kept))

@@ -57,8 +57,9 @@ class ChoiceField(Field):
         spellings = [*names, *(name for option in options for name in option.formerly)]
         if twice := [name for name, count in Counter(spellings).items() if count > 1]:
             raise table.error(f"the value “{twice[0]}” is listed twice")
+        known = set(names)
         for option in options:
-            if unknown := set(option.counts_as) - set(names):
+            if unknown := set(option.counts_as) - known:
                 raise table.error(f"“{option.name}” counts as the unknown value “{min(unknown)}”")
         return options
 

@@ -66,6 +66,7 @@ def study_of(texts: list[Text]) -> LabelCounts:
         workers=(),
         readings=readings[1:],  # The first has no label, and stands for no judgment.
         judged=rows[:, 1:],
+        who=np.where(rows[:, 1:] < 0, -1, np.arange(labels.shape[1])),
         counts=counts,
         overlaps=none + 3,
         days=np.array([text.day for text in texts])[rows[:, 0]],

@@ -3,9 +3,9 @@ import json
 import pytest
 
 from agreement import reports
+from agreement.measures import seats
 from agreement.models import Tally
 from agreement.reports import methods
-from agreement.tallies import label_counts
 from annotation.gold import rulings
 from annotation.importing import model_labels
 from annotation.projects import lifecycle
@@ -40,7 +40,7 @@ def test_two_people_with_no_document_in_common_get_a_reason_and_no_number(team, 
 
 @pytest.mark.sqlite_only
 def test_a_large_team_is_compared_in_the_pairs_that_share_most(team, monkeypatch):
-    monkeypatch.setattr(label_counts, "MOST_PAIRS", 2)
+    monkeypatch.setattr(seats, "MOST_PAIRS", 2)
     cleo, dov = team.join("Cleo"), team.join("Dov")
     for clauses, pair in enumerate([(team.ann, team.ben), (cleo, dov), (team.ben, cleo)], start=1):
         team.add(document(f"text {clauses}", clauses))
