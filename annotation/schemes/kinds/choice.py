@@ -94,10 +94,15 @@ class ChoiceField(Field):
 
     def show(self, value: Any) -> str:
         """A history may hold a label that has since been merged into another."""
-        given = value or ()
-        labels = [option.label for option in self.options if option.name in given]
-        earlier = [name for option in self.options for name in option.formerly if name in given]
-        return " + ".join([*labels, *earlier])
+        shown = sorted(self._shown[name] for name in set(value or ()) if name in self._shown)
+        return " + ".join(text for _, text in shown)
+
+    @cached_property
+    def _shown(self) -> dict[str, tuple[int, str]]:
+        """By name, its place and its words. Earlier names come last."""
+        words = [(option.name, option.label) for option in self.options]
+        words += [(name, name) for option in self.options for name in option.formerly]
+        return {name: (place, text) for place, (name, text) in enumerate(words)}
 
     def cell(self, value: Any) -> str:
         return JOINER.join(value or ())

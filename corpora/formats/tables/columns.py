@@ -7,7 +7,7 @@ only where a table is read.
 from array import array
 from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
-from typing import Any, Generic, TypeVar, overload
+from typing import Any, Generic, TypeVar, cast, overload
 
 import numpy as np
 from numpy.typing import NDArray
@@ -29,7 +29,9 @@ def groups(first: Integers, *others: Integers) -> tuple[Integers, Integers]:
     for other in filter(np.any, others):
         keys = keys if keys is first else groups(keys)[0]
         keys = keys.astype(np.int64) * (int(other.max()) + 1) + other
-    if keys.max(initial=0) > 4 * size:
+    if not keys.any():
+        return np.zeros(size, np.int32), np.arange(min(size, 1))
+    if keys.max() > 4 * size:
         keys = np.unique(keys, return_inverse=True)[1]
     seen = np.full(keys.max(initial=0) + 1, size, np.int32)
     np.minimum.at(seen, keys, np.arange(size, dtype=np.int32))
@@ -85,8 +87,11 @@ class Column(Generic[T]):
         return self if is_all else Column.of(self.values, self.codes[rows])
 
     def map(self, function: Callable[[T], U]) -> "Column[U]":
+        results = [*map(function, self.values)]
+        if len(set(results)) == len(results):
+            return Column(results, self.codes)
         numbers: dict[U, int] = {}
-        codes = [numbers.setdefault(each, len(numbers)) for each in map(function, self.values)]
+        codes = [numbers.setdefault(each, len(numbers)) for each in results]
         return Column(list(numbers), np.array(codes, np.int32)[self.codes])
 
     def rewritten(self, function: Callable[[T], U]) -> "Column[U]":
@@ -169,9 +174,9 @@ class Records(Sequence[Record]):
     def column(self, at: int) -> Column[str | None]:
         return self._at(self.begins + at)
 
-    def first_cells(self) -> Column[str | None]:
+    def first_cells(self) -> Column[str]:
         """Each row's first that is not empty."""
-        return self._at(self._first_filled(0))
+        return cast("Column[str]", self._at(self._first_filled(0)))
 
     def _first_filled(self, start: int) -> Integers:
         return self.filled.take(self.filled.searchsorted(self.begins + start), mode="clip")

@@ -88,24 +88,29 @@ def _parsed(file: SourceFile, text: str, skipped: int, delimiter: str) -> tuple[
     spaced = _is_spaced(text, delimiter)
     reader = csv.reader(_lines(text), delimiter=delimiter, skipinitialspace=spaced, strict=True)
     numbers: dict[str, int] = defaultdict(count().__next__)
-    codes, widths, ends = array("i"), array("i"), array("i", [0])
+    codes, widths, heights = array("i"), array("i"), array("i")
     while True:
-        rows = []
+        rows: list[list[str]] = []
+        above = reader.line_num
         try:
-            for cells in islice(reader, ROWS_AT_ONCE):
-                if len(cells) > limits.TABLE_COLUMNS:
-                    limits.check_columns(file.name, len(cells))
-                rows.append(cells)
-                ends.append(reader.line_num)
+            rows += islice(reader, ROWS_AT_ONCE)
         except csv.Error as error:
-            raise _BadQuoting(skipped + ends[-1] + 1) from error
+            raise _BadQuoting(skipped + above + sum(map(_height, rows)) + 1) from error
         if not rows:
             break
-        widths.fromlist([*map(len, rows)])
+        widths.fromlist(own := [*map(len, rows)])
+        limits.check_columns(file.name, max(own))
+        has_long_cells = reader.line_num > above + len(rows)
+        heights += array("i", map(_height, rows)) if has_long_cells else array("i", [1]) * len(rows)
         codes.fromlist([*map(numbers.__getitem__, chain.from_iterable(rows))])
     column = Column([*map(trimmed, numbers)], np.asarray(codes))
-    lines = np.asarray(ends)[:-1] + skipped + 1
-    return Records.cut(column, lines, np.asarray(widths)), ends[-1] > len(widths)
+    lines = np.cumsum(heights, dtype=np.int32) - heights + skipped + 1
+    return Records.cut(column, lines, np.asarray(widths)), reader.line_num > len(widths)
+
+
+def _height(cells: list[str]) -> int:
+    """The lines that a row takes."""
+    return 1 + len(LINE_END.findall(" ".join(cells)))
 
 
 def _lines(text: str) -> Iterator[str]:

@@ -96,7 +96,7 @@ def _needs_both(top: list[str], bottom: list[str], top_is_header: bool) -> bool:
 def closing_lines(body: Records, empty_lines: Container[int]) -> list[int]:
     """The lines of the totals, wherever they are, and of the notes at the foot."""
     totals: list[int] = []
-    named = body.first_cells().test(lambda cell: TOTAL.fullmatch(cell or "")).nonzero()[0]
+    named = body.first_cells().test(TOTAL.fullmatch).nonzero()[0]
     if len(named) <= FOOT_ROWS:  # Otherwise the word is a label, as in "count" and "mass".
         for index in named.tolist():
             above = [*body[:index].without(totals)]
