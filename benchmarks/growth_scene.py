@@ -18,7 +18,7 @@ from annotation.work import batches, stages
 from tests import simulated
 from tests.cast import Team, new_key
 
-SENTENCES, BATCHES, OVERLAP = 10, 7, 3
+SENTENCES, BATCHES, OVERLAP = 5, 7, 3
 
 
 def measure(scheme: str, sizes: list[int]) -> list[dict[str, float]]:
