@@ -13,7 +13,7 @@ ANNOTATOR = "counted"
 
 def from_scratch(site: Site) -> Iterator[Result]:
     seconds = site.arrange("time_agreement_from_scratch")
-    yield Result("Agreement from scratch, with intervals", seconds, "s", TARGET_SECONDS)
+    yield Result("Agreement from scratch", seconds, "s", TARGET_SECONDS)
 
 
 def after_a_batch(site: Site) -> Iterator[Result]:

@@ -78,9 +78,13 @@ def update(project: Project) -> None:
         basis, people = _basis(project)
         # Outside the transaction, which holds up submits.
         new = [
-            Summand(pk, revision, str(metadata.get("genre", "")), counts)
+            Summand(
+                document_id=pk,
+                revision=revision,
+                genre=str(metadata.get("genre", "")),
+                counts=_to_add(project, name, tally, basis, people),
+            )
             for pk, revision, metadata, name, tally in rows
-            for counts in [_to_add(project, name, tally, basis, people)]
         ]
         if _add_all(project, new, basis) and len(new) < DOCUMENTS_AT_ONCE:
             return

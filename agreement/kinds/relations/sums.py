@@ -43,7 +43,7 @@ def _as_terms(counts: Counts) -> Terms:
 def _as_rows(sums: Terms | None) -> list[figures.Row]:
     if not sums:
         return []
-    own = {name: sums.get(name, zero) for name, zero in NOTHING._asdict().items()}
+    own: Terms = {name: sums.get(name, zero) for name, zero in NOTHING._asdict().items()}
     confusions = sums.get("confusions", {})
     own["confusions"] = [(a, b, n) for a, row in confusions.items() for b, n in row.items()]
     return [figures.Row(0, 0, 0, Counts(**own), sums["items"])]
