@@ -49,7 +49,7 @@ services:
     <<: *clausewise
     command: >-
       gunicorn clausewise.wsgi --bind 0.0.0.0:8000
-      --workers ${WEB_PROCESSES:-2} --threads 8 --timeout 120 --keep-alive 30 --preload --no-control-socket
+      --workers ${WEB_PROCESSES:-2} --threads 12 --timeout 120 --keep-alive 30 --preload --no-control-socket
     ports:
       - ${LISTEN_ON:-127.0.0.1:8000}:8000
     stop_grace_period: 35s # gunicorn gives the requests in flight 30 s

@@ -16,4 +16,6 @@ class AnnotationConfig(AppConfig):
         import_module("annotation.language_models.asking")  # handles their runs
         import_module("annotation.items.parsing")  # queues and handles parse jobs
         import_module("annotation.repair.segmenting")  # handles the training of segmenters
+        import_module("annotation.repair.actions")  # names and handles tasks
+        import_module("annotation.preparations")  # likewise the lists that pages wait for
         import_module("annotation.projects.deletion")  # queues and handles the erasing of projects

@@ -22,6 +22,7 @@ from annotation.views import (
     second_looks,
     texts,
     training,
+    waiting,
     warnings,
     workers,
 )
@@ -29,6 +30,7 @@ from annotation.views import (
 in_project = [
     path("", projects.entrance, name="project"),
     path("settings/", projects.settings, name="settings"),
+    path("tasks/<int:pk>/", waiting.task, name="task"),
     path("delete/", projects.delete, name="delete-project"),
     path("models/runs/", language_models.overview, name="model-runs"),
     path("models/runs/<int:pk>/", language_models.page, name="model-run"),

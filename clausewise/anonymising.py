@@ -53,6 +53,7 @@ def _anonymise(member: Member) -> str:
         # The dashboard is computed again, and shows nothing with the old name meanwhile.
         project.snapshots.all().delete()
         changes.announce(project.pk, project.documents.none())
+    project.prepared.all().delete()
     ExportFile.objects.filter(requested_by__project=project).delete()
     return name
 

@@ -17,6 +17,7 @@ class SiteConfig(AppConfig):
         long_lists.register()
         import_module("accounts.invitations")  # handles the jobs that mail them
         import_module("accounts.passwords")  # likewise, for reset links
+        import_module("clausewise.archive.offering")  # writes archives for export jobs
         import_module("clausewise.upkeep.schedule")  # follows the clock, and handles backups
         import_module("clausewise.webhooks.sending")  # listens for events, and delivers them
         # Celery is slow to import, so only a site that uses it pays for that.

@@ -1,5 +1,6 @@
 """Take long work in portions, and keep both PostgreSQL and this process busy with it."""
 
+import time
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
@@ -9,6 +10,21 @@ from typing import TypeVar
 from django.db import connection, connections
 
 T = TypeVar("T")
+
+TURN_SECONDS = 0.15
+# A writer that finds SQLite locked tries again after at most 100 ms.
+PAUSE_SECONDS = 0.11
+
+
+def in_turns(steps: Iterable[T]) -> Iterator[T]:
+    """For a run of short transactions. SQLite keeps no queue, so saves get in only in a pause."""
+    began = time.monotonic()
+    for step in steps:
+        is_due = time.monotonic() - began > TURN_SECONDS
+        if is_due and connection.vendor == "sqlite" and not connection.in_atomic_block:
+            time.sleep(PAUSE_SECONDS)
+            began = time.monotonic()
+        yield step
 
 
 def portions(

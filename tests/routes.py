@@ -6,7 +6,16 @@ from itertools import product
 from django.urls import URLResolver, get_resolver
 
 from agreement.models import FrozenReport
-from annotation.models import Batch, ExportFile, Import, Item, Member, ModelRun, ProjectDocument
+from annotation.models import (
+    Batch,
+    ExportFile,
+    Import,
+    Item,
+    Member,
+    ModelRun,
+    ProjectDocument,
+    Task,
+)
 from clausewise.models import Webhook
 
 ID_OF = {
@@ -18,6 +27,7 @@ ID_OF = {
     "imports": Import,
     "people": Member,
     "runs": ModelRun,
+    "tasks": Task,
     "texts": ProjectDocument,
 }
 WORDS = {"content": ["judgments", "gold", "distributions"], "format": ["csv", "json", "jsonl"]}

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 
 from agreement.display import printing
+from agreement.display.document import Document
 from agreement.reports import (
     html,
     latex,
@@ -14,10 +15,19 @@ from agreement.reports import (
     ratings,
     stages,
 )
-from agreement.reports.report import Report, build, metadata_keys, usual_key
+from agreement.reports.report import Report, build, metadata_keys, usual_among, usual_key
 from annotation.models import Project
 
-__all__ = ["FORMATS", "Report", "as_table", "build", "metadata_keys", "usual_key", "write"]
+__all__ = [
+    "FORMATS",
+    "Report",
+    "as_table",
+    "build",
+    "metadata_keys",
+    "usual_among",
+    "usual_key",
+    "write",
+]
 
 
 def as_json(report: Report) -> str:
@@ -51,12 +61,14 @@ def as_table(report: Report) -> str:
     return printing.as_table(report.figures, notes) + "".join(map(ratings.as_text, report.analyses))
 
 
-FOR_PAPERS: dict[str, Callable[[Report], str]] = {
-    "latex": lambda report: latex.render(paper.compose(report)),
-    "markdown": lambda report: markdown.render(paper.compose(report)),
-    "html": lambda report: html.render(paper.compose(report)),
-}
-FORMATS = FOR_PAPERS | {"csv": as_csv, "json": as_json, "table": as_table}
+def _for_a_paper(render: Callable[[Document], str]) -> Callable[[Report], str]:
+    return lambda report: render(paper.compose(report))
+
+
+RENDERERS = {"latex": latex.render, "markdown": markdown.render, "html": html.render}
+FOR_PAPERS = {format: _for_a_paper(render) for format, render in RENDERERS.items()}
+FOR_PROGRAMS = {"csv": as_csv, "json": as_json, "table": as_table}
+FORMATS = FOR_PAPERS | FOR_PROGRAMS
 FILE_NAMES = {
     "latex": "agreement.tex",
     "markdown": "agreement.md",

@@ -99,4 +99,8 @@ def metadata_keys(project: Project) -> list[str]:
 
 
 def usual_key(project: Project) -> str:
-    return "genre" if "genre" in metadata_keys(project) else ""
+    return usual_among(metadata_keys(project))
+
+
+def usual_among(keys: list[str]) -> str:
+    return "genre" if "genre" in keys else ""

@@ -23,7 +23,11 @@ def keys(project: Project) -> list[str]:
 
 
 def check(project: Project, key: str) -> None:
-    if key not in (known := keys(project)):
+    check_among(project, key, keys(project))
+
+
+def check_among(project: Project, key: str, known: list[str]) -> None:
+    if key not in known:
         listed = ", ".join(known) or "none"
         raise Refused(f"No document or {project.scheme.unit} has a “{key}”. Known keys: {listed}.")
 

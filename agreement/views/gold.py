@@ -8,8 +8,8 @@ from django_htmx.http import HttpResponseClientRefresh
 from agreement import background, estimates
 from agreement.estimates import Method, preview
 from agreement.forms.gold import MethodForm, TaskForm
-from agreement.models import Task
-from annotation.models import Gold, Member, Role
+from annotation.models import Gold, Member, Role, Task
+from annotation.projects import tasks
 from annotation.projects.access import for_roles
 from annotation.work import blind
 from jobs.status import delay
@@ -28,7 +28,7 @@ def choose(request: HttpRequest, member: Member) -> HttpResponse:
     project = member.project
     if request.method == "POST":
         action = background.preview_gold if "preview" in request.POST else background.apply_gold
-        task = background.start(member, action, MethodForm(request.POST).checked())
+        task = tasks.start(member, action, MethodForm(request.POST).checked())
         return redirect(reverse("gold", args=[project.slug], query={"task": task.pk}))
     asked = _asked(request, member)
     if "HX-Request" in request.headers:
@@ -57,7 +57,7 @@ def _asked(request: HttpRequest, member: Member) -> dict[str, Any]:
     if not (pk := TaskForm(request.GET).checked()["task"]):
         return {}
     actions = [background.preview_gold.__name__, background.apply_gold.__name__]
-    if not (task := background.tasks_of(member).filter(pk=pk, action__in=actions).first()):
+    if not (task := tasks.tasks_of(member).filter(pk=pk, action__in=actions).first()):
         return {}  # an old link, or another lead's
     is_preview = task.action == actions[0]
     is_shown = is_preview and task.state == Task.State.DONE
@@ -65,7 +65,7 @@ def _asked(request: HttpRequest, member: Member) -> dict[str, Any]:
         "method": Method(task.arguments["method"]),
         "task": task,
         "is_preview": is_preview,
-        "status": background.status(task),
-        "delay": delay(background.JOB, task.pk),
+        "status": tasks.status(task),
+        "delay": delay(tasks.JOB, task.pk),
         "preview": preview.preview(task.result, member) if is_shown else None,
     }

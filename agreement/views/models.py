@@ -6,7 +6,7 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 
 from accounts.http import posted
-from agreement import kinds
+from agreement import kinds, preparations
 from agreement.figures.figure import Figure
 from agreement.figures.shapes import figures_in
 from agreement.forms.models import AppraisalForm
@@ -15,14 +15,17 @@ from agreement.reports import field_tables
 from agreement.views.rounds import from_snapshot
 from annotation.importing import model_labels
 from annotation.models import Member, Project, Role
-from annotation.projects import lifecycle
+from annotation.projects import lifecycle, prepared
 from annotation.projects.access import for_roles
+from annotation.views import waiting
 from common.hints import without_options
 from corpora.formats import BadInput
 
 
 @for_roles(Role.LEAD)
 def page(request: HttpRequest, member: Member) -> HttpResponse:
+    if "HX-Request" in request.headers:
+        return render(request, "agreement/appraisal.html", _appraisal(request, member))
     project, sets = member.project, "alt_test_epsilon" in request.POST
     settings = AppraisalForm(project, request.POST if sets else None)
     if settings.is_valid():
@@ -41,7 +44,7 @@ def page(request: HttpRequest, member: Member) -> HttpResponse:
         "people": field_tables.by_field(project.scheme, _between_people(project)),
         "measure": field_tables.title(project.scheme),
     }
-    return render(request, "agreement/models.html", context | _appraisal(project))
+    return render(request, "agreement/models.html", context | _appraisal(request, member))
 
 
 def _add_labels(project: Project, form: ModelLabelsForm) -> str | None:
@@ -56,18 +59,15 @@ def _add_labels(project: Project, form: ModelLabelsForm) -> str | None:
     return f"{name} has {count:,} labels. Its scores follow in a moment."
 
 
-def _appraisal(project: Project) -> dict[str, Any]:
-    from agreement.appraisal import appraise  # brings NumPy
-    from agreement.reports import models
-
-    scheme, found = project.scheme, appraise(project)
-    return {
-        "verdicts": [(each, scheme.fields[each.field].label) for each in found.leading],
-        "verdict_table": models.verdict_table(scheme, found),
-        "share_tables": list(models.share_tables(scheme, found)),
-        "share_methods": " ".join(models.share_methods(project, found)),
-        "refusals": models.refusals(found),
-    }
+def _appraisal(request: HttpRequest, member: Member) -> dict[str, Any]:
+    """The page's forms do not wait for it."""
+    if not member.project.members.filter(kind=Member.Kind.MODEL).exists():
+        return {"answer": None, "again": ""}
+    try:
+        answer = waiting.answer(request, member, preparations.appraisal)
+    except prepared.Pending as pending:
+        return waiting.notice(request, member, "Testing the models", pending) | {"answer": None}
+    return {"answer": answer, "again": "", **answer.content}
 
 
 def _between_people(project: Project) -> list[Figure]:

@@ -7,11 +7,13 @@ from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.views.decorators.http import require_POST
 
+from agreement import preparations
 from agreement.models import FrequencyTable
 from agreement.ratings import frequencies
 from agreement.ratings.sample import scales_of
 from annotation.models import Member, Project, Role
 from annotation.projects.access import REVIEWERS, for_roles
+from annotation.views import waiting
 from common.errors import Refused
 from corpora.formats import SourceFile
 
@@ -20,18 +22,16 @@ MAX_ITEMS_ON_DASHBOARD = 5000
 
 
 @for_roles(*REVIEWERS)
+@waiting.may_wait("Analysing the ratings")
 def page(request: HttpRequest, member: Member) -> HttpResponse:
-    from agreement.ratings import catalogue
-    from agreement.reports import ratings
-
     project = member.project
     if not scales_of(project.scheme):
         raise Http404
-    analyses = catalogue.analyse(project)
+    answer = waiting.answer(request, member, preparations.rating_analyses)
     context = {
         "tab": "dashboard",
-        "charts": ratings.charts(analyses),
-        "tables": ratings.tables(analyses),
+        "answer": answer,
+        **answer.content,
         "frequencies": FrequencyTable.objects.filter(project=project).defer("counts").first(),
         "has_spans": bool(project.scheme.in_layer("spans")),
         "lacks_syntax": project.documents.in_corpus().filter(version__parse=None).exists(),

@@ -3,15 +3,16 @@
 from pathlib import PurePath
 from typing import Any
 
-from django.contrib import messages
 from django.http import Http404, HttpRequest, HttpResponse, QueryDict
-from django.shortcuts import get_object_or_404, redirect, render
+from django.shortcuts import get_object_or_404, render
 from django.utils.http import content_disposition_header, urlencode
 from django.utils.text import slugify
 from django.views.decorators.http import require_POST
 
+from agreement import background, preparations
 from annotation.models import Member, Role
 from annotation.projects.access import REVIEWERS, for_roles
+from annotation.views import waiting
 
 FILE_KINDS = {
     ".tex": ("LaTeX", "application/x-tex; charset=utf-8"),
@@ -25,19 +26,23 @@ FILE_KINDS = {
 
 
 @for_roles(*REVIEWERS)
+@waiting.may_wait("Writing the report")
 def page(request: HttpRequest, member: Member) -> HttpResponse:
     from agreement import reports
 
-    project = member.project
-    options = _options(request.GET, reports.usual_key(project))
-    report = reports.build(project, **options)
-    frozen = project.frozen_reports.select_related("author").order_by("-pk")
+    keys = waiting.answer(request, member, preparations.metadata_keys).content
+    options = _options(request.GET, reports.usual_among(keys))
+    answer = waiting.answer(request, member, preparations.paper, **options)
+    # With this, a download has the figures that the page shows, or later ones.
+    query = options | {waiting.SINCE: waiting.stamp(answer.began_at)}
+    frozen = member.project.frozen_reports.select_related("author").order_by("-pk")
     context = {
         "tab": "dashboard",
-        "report": report,
-        "document": reports.paper.compose(report),
-        "keys": reports.metadata_keys(project),
-        "query": urlencode({key: value or "" for key, value in options.items()}),
+        "answer": answer,
+        "options": options,
+        "document": answer.content,
+        "keys": keys,
+        "query": urlencode({key: value or "" for key, value in query.items()}),
         "formats": [
             (format, file, FILE_KINDS[PurePath(file).suffix][0])
             for format, file in reports.FILE_NAMES.items()
@@ -48,39 +53,47 @@ def page(request: HttpRequest, member: Member) -> HttpResponse:
 
 
 @for_roles(*REVIEWERS)
+@waiting.may_wait("Writing the file", is_download=True)
 def download(request: HttpRequest, member: Member, format: str) -> HttpResponse:
     from agreement import reports
 
-    if format not in reports.FORMATS:
+    if format in reports.RENDERERS:
+        content = _paper(request, member)
+    elif format in reports.FOR_PROGRAMS:
+        options = _options(request.GET, "")
+        content = waiting.answer(request, member, preparations.figures, **options).content
+    else:
         raise Http404
-    text = reports.write(member.project, format, **_options(request.GET))
-    return attachment(f"{member.project.slug}-{reports.FILE_NAMES[format]}", text)
+    name = f"{member.project.slug}-{reports.FILE_NAMES[format]}"
+    return attachment(name, content["files"][format])
 
 
 @for_roles(*REVIEWERS)
+@waiting.may_wait("Drawing the chart", is_download=True)
 def chart(request: HttpRequest, member: Member, name: str) -> HttpResponse:
-    from agreement import reports
-
-    options = _options(request.GET, reports.usual_key(member.project))
-    files = reports.chart_files(reports.build(member.project, **options))
+    files = {each["file_name"]: each["bars"]["svg"] for each in _paper(request, member)["charts"]}
     return _one_of(files, name, member.project.slug)
 
 
 @for_roles(Role.LEAD)
 @require_POST
 def freeze(request: HttpRequest, member: Member) -> HttpResponse:
-    from agreement.reports import freezing
-
-    name = request.POST.get("name", "")
-    frozen = freezing.freeze(member.project, name, member, **_options(request.POST))
-    messages.success(request, f"The report is frozen as “{frozen.name}”.")
-    return redirect("report-page", member.project.slug)
+    asked = _options(request.POST) | {"name": request.POST.get("name", "")}
+    return waiting.carry_out(request, member, background.freeze_report, **asked)
 
 
 @for_roles(*REVIEWERS)
 def frozen_file(request: HttpRequest, member: Member, pk: int, name: str) -> HttpResponse:
     frozen = get_object_or_404(member.project.frozen_reports, pk=pk)
     return _one_of(frozen.files, name, slugify(f"{member.project.slug} {frozen.name}"))
+
+
+def _paper(request: HttpRequest, member: Member) -> Any:
+    from agreement import reports
+
+    keys = waiting.answer(request, member, preparations.metadata_keys).content
+    options = _options(request.GET, reports.usual_among(keys))
+    return waiting.answer(request, member, preparations.paper, **options).content
 
 
 def _options(query: QueryDict, by: str | None = None) -> dict[str, Any]:

@@ -2,11 +2,12 @@ from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 
-from agreement.figures import effects
+from agreement import preparations
 from agreement.forms.suggestions import SuggestionsForm
 from annotation.models import Member, Role
 from annotation.projects.access import REVIEWERS, for_roles
 from annotation.suggestions import offering
+from annotation.views import waiting
 from common.errors import Refused
 
 
@@ -36,13 +37,7 @@ def page(request: HttpRequest, member: Member) -> HttpResponse:
 
 
 @for_roles(*REVIEWERS)
+@waiting.may_wait("Measuring what suggestions did")
 def card(request: HttpRequest, member: Member) -> HttpResponse:
-    from agreement.analysis import suggestion_effects  # brings NumPy
-
-    found = suggestion_effects.of(member.project)
-    context = {
-        "found": found,
-        "field": found and member.project.scheme.fields[found["field"]],
-        "rows": found and effects.rows(found),
-    }
-    return render(request, "agreement/suggestion_effects.html", context)
+    answer = waiting.answer(request, member, preparations.effects_of_suggestions)
+    return render(request, "agreement/suggestion_effects.html", answer.content | {"answer": answer})

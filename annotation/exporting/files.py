@@ -1,8 +1,9 @@
 """Exports that a worker writes, and that wait a week for the member who asked."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import asdict, dataclass
 from datetime import timedelta
+from typing import Any
 
 from django.db import transaction
 from django.db.models import QuerySet
@@ -19,6 +20,8 @@ from jobs.status import JobStatus
 JOB = "export"
 KEPT_FOR = timedelta(days=7)
 PIECE_BYTES = 1_000_000
+# By format, the writers of zips that this package does not know. Each gets the member and options.
+ZIPS: dict[str, Callable[..., Iterator[bytes]]] = {}
 
 
 @dataclass(frozen=True)
@@ -35,7 +38,6 @@ def files_of(member: Member) -> QuerySet[ExportFile]:
     return member.exports.filter(requested_at__gte=timezone.now() - KEPT_FOR).order_by("-pk")
 
 
-@transaction.atomic
 def start(
     member: Member,
     *,
@@ -47,10 +49,13 @@ def start(
 ) -> ExportFile:
     options = Options(format, content, layout)
     options.check(member.project.scheme)
-    file = member.exports.create(
-        options=asdict(options) | {"anonymous": anonymous, "comments": comments},
-        name=options.file_name(member.project, anonymous=anonymous),
-    )
+    asked = asdict(options) | {"anonymous": anonymous, "comments": comments}
+    return order(member, asked, options.file_name(member.project, anonymous=anonymous))
+
+
+@transaction.atomic
+def order(member: Member, options: dict[str, Any], name: str) -> ExportFile:
+    file = member.exports.create(options=options, name=name)
     enqueue(JOB, file.pk)
     return file
 
@@ -68,13 +73,18 @@ def _write_file(job: Job) -> None:
         return
     file.pieces.all().delete()  # of an attempt that died
     member, asked = file.requested_by, dict(file.options)
-    anonymous, comments = asked.pop("anonymous"), asked.pop("comments", False)
-    export = Export(member.project, member, anonymous, job.report_progress, comments)
+    notes: list[str] = []
     try:
-        for data in _evened(write(export, Options(**asked))):
+        if asked["format"] in ZIPS:
+            stream = ZIPS[asked.pop("format")](member, **asked)
+        else:
+            anonymous, comments = asked.pop("anonymous"), asked.pop("comments", False)
+            export = Export(member.project, member, anonymous, job.report_progress, comments)
+            stream, notes = write(export, Options(**asked)), export.notes
+        for data in _evened(stream):
             file.pieces.create(data=data)
             file.size += len(data)
-        file.state, file.notes = ExportFile.State.DONE, export.notes
+        file.state, file.notes = ExportFile.State.DONE, notes
     except Refused as refusal:
         file.pieces.all().delete()
         file.state, file.notes, file.size = ExportFile.State.FAILED, [str(refusal)], 0

@@ -9,7 +9,7 @@ from django.db.models import Q, QuerySet, TextField
 from django.db.models.functions import Cast
 
 from annotation.judgments import fingerprints
-from annotation.models import Edit, Gold, Item, Judgment, Ruling, Suggestion
+from annotation.models import Batch, Edit, Gold, Item, Judgment, Ruling, Suggestion
 from annotation.schemes import Values
 
 Respelling = Callable[[Values], Values]
@@ -23,7 +23,8 @@ def rewrite_labels(
     """Respell the items' judgments, history, gold and rulings. What was up to date stays so."""
     decided = items.filter(Q(rulings__isnull=False) | Q(gold__source=Gold.Source.MODEL))
     bases = _new_bases(decided, respell)
-    rewrite_rows(Judgment.objects.filter(item__in=items), respell)
+    judgments, in_hand = Judgment.objects.filter(item__in=items), Q(batch__state=Batch.State.OPEN)
+    rewrite_rows(judgments.exclude(in_hand), respell)
     rewrite_rows(Suggestion.objects.filter(judgment__item__in=items), respell)
     for column in ("values", "removed") if with_history else ():
         rewrite_rows(Edit.objects.filter(judgment__item__in=items), respell, column)
@@ -42,6 +43,8 @@ def rewrite_labels(
             replaced["values"] = respell(replaced["values"])
             replaced["basis"] = bases.get(replaced["basis"], replaced["basis"])
         ruling.save(update_fields=["values", "readings", "basis", "replaced"])
+    # Last, since on PostgreSQL a save waits for its row from here until the commit.
+    rewrite_rows(judgments.filter(in_hand), respell)
 
 
 def rewrite_rows(rows: QuerySet[Any], respell: Respelling, column: str = "values") -> None:

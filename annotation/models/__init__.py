@@ -6,6 +6,7 @@ from annotation.models.learner import Learner, Prediction
 from annotation.models.projects import Guideline, Member, Project, Role
 from annotation.models.segmenter import Segmenter
 from annotation.models.suggestions import Suggestion
+from annotation.models.tasks import Prepared, Task
 from annotation.models.texts import DismissedProposal, Import, Item, ProjectDocument, UploadedFile
 from annotation.models.work import Assignment, Batch, Edit, Judgment, Passage, Round
 
@@ -28,6 +29,7 @@ __all__ = [
     "ModelRun",
     "Passage",
     "Prediction",
+    "Prepared",
     "Project",
     "ProjectDocument",
     "Role",
@@ -35,6 +37,7 @@ __all__ = [
     "Ruling",
     "Segmenter",
     "Suggestion",
+    "Task",
     "UploadedFile",
     "Worker",
 ]

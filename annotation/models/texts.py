@@ -95,6 +95,11 @@ class ItemQuerySet(models.QuerySet["Item"]):
             document__project=project, document__is_live=True, document__for_training=False
         )
 
+    def among(self, ids: list[int]) -> list[int]:
+        """Those of the ids that are in this set, in their order."""
+        present = set(self.filter(pk__in=ids).values_list("pk", flat=True))
+        return [pk for pk in ids if pk in present]
+
 
 class Item(models.Model):
     """What is judged. When boundaries change it is retired, never deleted."""

@@ -2,6 +2,7 @@
 
 import re
 from functools import cache
+from operator import itemgetter
 
 from django.db import IntegrityError, transaction
 from django.db.models import Count, Q, QuerySet
@@ -12,9 +13,11 @@ from annotation.schemes import Scheme, translations
 from annotation.schemes.kinds.text import storable
 from annotation.work import batches, blind
 from common.errors import Refused
+from common.pacing import in_turns, portions
 from common.translation import stored
 
 EXAMPLES = "## Examples from rulings"
+JUDGMENTS_AT_ONCE = 2000
 
 
 class Overtaken(Refused):
@@ -127,13 +130,21 @@ def reachable_annotators(project: Project) -> QuerySet[Member]:
 def send_back_older(
     project: Project, version: int, *, annotator: Member | None = None, imported: bool = False
 ) -> int:
-    """Return the judgments made before a version to their annotators, and say how many went."""
+    """Return the judgments made before a version to their annotators, and say how many went.
+
+    A few whole batches go in each transaction, so that nobody's save has to wait for all.
+    """
     older = made_before(project, version, annotator=annotator, imported=imported)
     because = stored(
         "The guideline changed in version %(version)s. Confirm or change your labels.",
         version=version,
     )
-    if not (count := batches.send_back(project, older, because)):
+    sizes = older.values_list("batch").annotate(Count("pk")).order_by("batch")
+    count = sum(
+        batches.send_back(project, older.filter(batch__in=dict(some)), because)
+        for some in in_turns(portions(sizes, itemgetter(1), count=500, total=JUDGMENTS_AT_ONCE))
+    )
+    if not count:
         raise Refused(f"No judgments from before version {version} are left to send back.")
     return count
 

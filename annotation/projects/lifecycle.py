@@ -1,6 +1,6 @@
 """Create a project and change its settings."""
 
-from itertools import count
+from itertools import chain, count
 
 from django.db import transaction
 from django.db.models import QuerySet
@@ -12,10 +12,16 @@ from annotation.learner import upkeep
 from annotation.models import Member, Project, Round
 from annotation.schemes import Scheme
 from annotation.work import assignment, finality, overlaps
+from common.pacing import in_turns
 from corpora.models import Corpus
+from jobs.models import Job
+from jobs.queue import enqueue, handles
 
+PLANNING_JOB = "planning"
 OVERLAP_SETTINGS = {"overlap", "genre_overlaps", "sample_share", "sample_seed"}
 GOLD_SETTINGS = {"vote", "thresholds", "single_judgments_are_gold"}
+# Changing one of these goes through all passages.
+SLOW_SETTINGS = {"passage_size", "sample_first", "gives_feedback", *OVERLAP_SETTINGS}
 
 
 def may_create(user: User) -> bool:
@@ -54,8 +60,11 @@ def create(name: str, scheme: Scheme, lead: User | None, description: str = "") 
 
 
 @transaction.atomic
-def configure(project: Project, **settings: object) -> None:
-    """Change settings, and bring the work that is still to do in line with them."""
+def configure(project: Project, *, plan_later: bool = False, **settings: object) -> None:
+    """Change settings, and bring the work that is still to do in line with them.
+
+    With `plan_later`, a job gives the passages their new overlap, in short transactions.
+    """
     before = Project.objects.get(pk=project.pk)
     changed = {name for name, value in settings.items() if getattr(before, name) != value}
     if before.gives_feedback and "gives_feedback" in changed:
@@ -72,20 +81,46 @@ def configure(project: Project, **settings: object) -> None:
         upkeep.start(project)
     if "sample_first" in changed:
         overlaps.put_sample_first(project)
-    if changed & OVERLAP_SETTINGS:
+    if changed & OVERLAP_SETTINGS and plan_later:
+        enqueue(PLANNING_JOB, project.pk)
+    elif changed & OVERLAP_SETTINGS:
         overlaps.plan(project, project.documents.in_corpus())
         overlaps.plan(project, project.documents.removed())  # They may be restored.
     if changed & {"passage_size", *OVERLAP_SETTINGS, *GOLD_SETTINGS}:
         changes.announce(project.pk, project.documents.all())
 
 
+@handles(PLANNING_JOB)
+def _plan_in_turns(job: Job) -> None:
+    """It gives way to a later change of the settings, which plans everything again."""
+    row = Project.objects.filter(pk=int(job.key))
+    for project in row.all():
+        settings = {name: getattr(project, name) for name in OVERLAP_SETTINGS}
+        kept = project.documents.in_corpus(), project.documents.removed()
+        for step in in_turns(chain(*(overlaps.steps(project, each) for each in kept))):
+            with transaction.atomic():
+                changes.lock_project(project.pk)
+                if row.values(*OVERLAP_SETTINGS).first() != settings:
+                    return
+                step()
+        with transaction.atomic():
+            changes.lock_project(project.pk)
+            changes.announce(project.pk, project.documents.all())
+
+
 @transaction.atomic
 def configure_genre(
-    project: Project, genre: str, overlap: int | None, people: list[Member]
+    project: Project,
+    genre: str,
+    overlap: int | None,
+    people: list[Member],
+    *,
+    plan_later: bool = False,
 ) -> None:
     """With no overlap it has the project's, and with no people it is open to all."""
     by_genre = project.genre_overlaps | {genre: overlap}
-    configure(project, genre_overlaps={name: own for name, own in by_genre.items() if own})
+    overlaps_now = {name: own for name, own in by_genre.items() if own}
+    configure(project, plan_later=plan_later, genre_overlaps=overlaps_now)
     assignment.assign(project, people, genre=genre)
 
 

@@ -13,6 +13,7 @@ from annotation.repair import texts
 from annotation.work import overlaps
 from common.bulk import insert_rows
 from common.errors import Refused
+from common.pacing import in_turns
 from corpora import documents
 from corpora.formats import SourceDocument
 from corpora.models import Document, Segment
@@ -25,7 +26,7 @@ def change(project: Project, chosen: Iterable[ProjectDocument], given: str) -> i
         language = languages.tag(given)
     except ValueError as error:
         raise Refused(str(error)) from error
-    count = sum(_change(document, language) for document in chosen)
+    count = sum(_change(document, language) for document in in_turns(chosen))
     if parsing.is_due(project):
         parsing.start(project)
     return count

@@ -37,7 +37,7 @@ class Preview:
 
 
 class Merge:
-    """The label `old` becomes `new`. Constructing it stores nothing, and refuses what cannot be."""
+    """The label `old` becomes `new`. Constructing it reads no labels, and stores nothing."""
 
     def __init__(self, project: Project, field: str, old: str, new: str) -> None:
         self.project, self.before = project, project.scheme
@@ -52,7 +52,6 @@ class Merge:
             self.after = with_merged(self.before, self.labels, old, new)
         except SchemeError as error:
             raise Refused(f"That does not fit the scheme: {error}.") from error
-        self._refuse_if_forbidden()
 
     def respell(self, values: Values) -> Values:
         """With the new label, and what the rules derive from it. An imported oddity stays one."""
@@ -69,6 +68,7 @@ class Merge:
         return merged
 
     def preview(self) -> Preview:
+        self.refuse_if_forbidden()
         derived: Counter[str] = Counter()
         for values, merged, count in self._changing:
             for each in self.after.derived:
@@ -120,7 +120,7 @@ class Merge:
 
         return sum(is_settled(*sorted(texts)) for texts in cast.values())
 
-    def _refuse_if_forbidden(self) -> None:
+    def refuse_if_forbidden(self) -> None:
         reasons: Counter[str] = Counter()
         for values, merged, count in self._changing:
             why = self.after.assess(merged).contradiction
@@ -142,6 +142,7 @@ def merge(project: Project, field: str, old: str, new: str, *, builds_on: str) -
     if builds_on != rescheming.fingerprint(project):
         raise Refused("The scheme has changed meanwhile. This is how the labels stand now.")
     plan = Merge(project, field, old, new)
+    plan.refuse_if_forbidden()
     project.scheme_source = plan.after.source
     project.save(update_fields=["scheme_source"])
     items = Item.objects.filter(document__project=project)

@@ -1,6 +1,6 @@
 """Annotators' segmentation marks, as repairs that a lead can accept or dismiss."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 
 from annotation.items import spans
@@ -14,6 +14,9 @@ from annotation.work import blind
 SPLIT, MERGE = "split", "merge with "
 STEPS = {Repair.MERGE_PREVIOUS: -1, Repair.MERGE_NEXT: 1}
 
+Ids = tuple[int, int | None, list[int]]
+"""Of a proposal's item, its other item and its marks."""
+
 
 @dataclass
 class Proposal:
@@ -25,7 +28,11 @@ class Proposal:
 
     @property
     def mark(self) -> str:
-        return _mark(self.other)
+        return _mark(self.other and self.other.pk)
+
+    @property
+    def ids(self) -> Ids:
+        return self.item.pk, self.other and self.other.pk, [each.pk for each in self.marks]
 
     @property
     def is_discontinuous(self) -> bool:
@@ -47,15 +54,32 @@ def open_to(reader: Member) -> list[Proposal]:
             if proposal := _proposal(scheme, judgment, repair, by_place):
                 key = proposal.item.pk, proposal.mark
                 found.setdefault(key, proposal).marks.append(judgment)
-    dismissed = DismissedProposal.objects.filter(item__document__project=reader.project)
-    for key in dismissed.values_list("item", "mark"):
+    for key in _dismissed(reader):
         found.pop(key, None)
     return sorted(found.values(), key=lambda each: (each.item.document_id, each.item.number))
 
 
+def undismissed(reader: Member, listed: Iterable[Ids]) -> list[Ids]:
+    gone = _dismissed(reader)
+    return [ids for ids in listed if (ids[0], _mark(ids[1])) not in gone]
+
+
+def still_open(reader: Member, listed: Sequence[Ids]) -> list[Proposal]:
+    """Those whose items are not repaired yet, with the marks that the reader may see now."""
+    items = Item.objects.of(reader.project).in_bulk([pk for ids in listed for pk in ids[:2] if pk])
+    visible = blind.judgments_for(reader).submitted().select_related("item", "member")
+    judgments = visible.in_bulk([pk for *_, marks in listed for pk in marks])
+    found = (
+        Proposal(items[item], items.get(other), [judgments[pk] for pk in marks if pk in judgments])
+        for item, other, marks in listed
+        if item in items and (other is None or other in items)
+    )
+    return [each for each in found if each.marks]
+
+
 def dismiss(item: Item, other: Item | None) -> None:
     """Drop the proposal to merge the two, or with no `other`, to split the item."""
-    DismissedProposal.objects.get_or_create(item=item, mark=_mark(other))
+    DismissedProposal.objects.get_or_create(item=item, mark=_mark(other and other.pk))
 
 
 def mark_with_new_id(mark: str, new_ids: Mapping[int, int]) -> str:
@@ -63,8 +87,13 @@ def mark_with_new_id(mark: str, new_ids: Mapping[int, int]) -> str:
     return mark if mark == SPLIT else f"{MERGE}{new_ids[int(mark.removeprefix(MERGE))]}"
 
 
-def _mark(other: Item | None) -> str:
-    return f"{MERGE}{other.pk}" if other else SPLIT
+def _mark(other: int | None) -> str:
+    return f"{MERGE}{other}" if other else SPLIT
+
+
+def _dismissed(reader: Member) -> set[tuple[int, str]]:
+    dismissed = DismissedProposal.objects.filter(item__document__project=reader.project)
+    return set(dismissed.values_list("item", "mark"))
 
 
 def _marks(reader: Member, scheme: Scheme) -> list[Judgment]:

@@ -1,9 +1,9 @@
 """Find items by their words and labels, among those that the reader may see."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from functools import cache, cached_property
+from functools import cached_property, lru_cache
 from itertools import product
 from typing import NamedTuple
 
@@ -16,7 +16,10 @@ from annotation.review.words import Words
 from annotation.schemes import Field, Scheme, Values
 from annotation.voting import rules
 from annotation.work import blind
-from corpora.models import Document
+from common.pacing import portions
+
+CHARACTERS_AT_ONCE = 1_000_000
+ITEMS_AT_ONCE = 5000
 
 
 class Agreement(TextChoices):
@@ -51,16 +54,21 @@ class Search:
     def scheme(self) -> Scheme:
         return self.reader.project.scheme
 
+    @property
+    def is_plain(self) -> bool:
+        """Whether it lists items without reading any text or judgment."""
+        filters = self.words, self.labels, self.agreement, self.annotator, self.flagged, self.oddity
+        return not (any(filters) or self.reader.is_annotator)
+
     def item_ids(self) -> list[int]:
         """In the order of the texts."""
-        items = self._candidates().order_by("document", "number", "stage")
+        items = self.candidates()
         found = self._with_words(items) if self.words else list(items.values_list("pk", flat=True))
         if found and (self.labels or self.agreement):
-            fitting = self._with_labels(items)
-            return [pk for pk in found if pk in fitting]
+            return list(self._with_labels(found))
         return found
 
-    def _candidates(self) -> QuerySet[Item]:
+    def candidates(self) -> QuerySet[Item]:
         reader = self.reader
         items = blind.items_for(reader) if reader.reviews else Item.objects.of(reader.project)
         if self.genre:
@@ -77,36 +85,42 @@ class Search:
         if marks or not reader.reviews:
             marked = blind.judgments_for(reader).submitted().filter(marks, item=OuterRef("pk"))
             items = items.filter(Exists(marked))
-        return items
+        return items.order_by("document", "number", "stage")
 
     def _with_words(self, items: QuerySet[Item]) -> list[int]:
         words = Words(self.words)
-        versions = Document.objects.filter(pins__project=self.reader.project_id)
-        rows = versions.values_list("pk", "text").iterator(chunk_size=50)
-        texts = {pk: text for pk, text in rows if words.may_be_in(text)}
-        places = items.filter(document__version__in=texts).values_list(
-            "pk", "document__version", "begin", "end", f"metadata__{spans.PARTS}"
-        )
-        return [
-            pk
-            for pk, version, begin, end, parts in places
-            if words.are_in(spans.words(texts[version], parts or [(begin, end)]))
-        ]
+        pins = self.reader.project.documents.in_corpus().order_by("pk")
+        pins = pins.filter(pk=self.document) if self.document else pins
+        rows = pins.values_list("pk", "version__text").iterator(chunk_size=50)
+        likely = ((pk, text) for pk, text in rows if words.may_be_in(text))
+        found = []
+        for texts in map(
+            dict, portions(likely, lambda row: len(row[1]), count=500, total=CHARACTERS_AT_ONCE)
+        ):
+            places = items.filter(document__in=texts).values_list(
+                "pk", "document", "begin", "end", f"metadata__{spans.PARTS}"
+            )
+            found += [
+                pk
+                for pk, document, begin, end, parts in places
+                if words.are_in(spans.words(texts[document], parts or [(begin, end)]))
+            ]
+        return found
 
-    def _with_labels(self, items: QuerySet[Item]) -> set[int]:
-        judgments = self._compared()
-        if self.genre or self.document:
-            judgments = judgments.filter(item__in=items.values("pk"))
-        judged = defaultdict(list)
-        for item, member, text in judgments.values_list("item", "member", StoredValues.AS_TEXT):
-            judged[item].append((member, text))
+    def _with_labels(self, item_ids: list[int]) -> Iterator[int]:
+        """A few items at a time, so that memory stays small and other judgments go unread."""
         parsed: StoredValues[Values] = StoredValues(dict)
 
-        @cache  # a corpus repeats the same few combinations
+        @lru_cache(maxsize=50_000)  # a corpus repeats the same few combinations
         def fits(given: tuple[tuple[int, str], ...]) -> bool:
             return self._fits([(member, parsed(text)) for member, text in given])
 
-        return {item for item, given in judged.items() if fits(tuple(given))}
+        rows = self._compared().values_list("item", "member", StoredValues.AS_TEXT)
+        for start in range(0, len(item_ids), ITEMS_AT_ONCE):
+            some, judged = item_ids[start : start + ITEMS_AT_ONCE], defaultdict(list)
+            for item, member, text in rows.filter(item__in=some):
+                judged[item].append((member, text))
+            yield from (pk for pk in some if pk in judged and fits(tuple(judged[pk])))
 
     def _compared(self) -> QuerySet[Judgment]:
         """What the dashboard counts, and the votes of an annotator who is asked for by name."""

@@ -1,14 +1,15 @@
 from django.contrib import messages
 from django.http import HttpRequest, HttpResponse, HttpResponseBase
-from django.shortcuts import get_object_or_404, redirect, render
+from django.shortcuts import get_object_or_404, render
 from django.views.decorators.http import require_POST
 
 from accounts.http import posted
 from annotation.forms import genres_of
 from annotation.forms.assigning import AssigneesForm, AssignmentSettingsForm, GenreForm
 from annotation.models import Assignment, Member, Project, Role
-from annotation.projects import lifecycle
 from annotation.projects.access import back, for_roles
+from annotation.repair import actions
+from annotation.views import waiting
 from annotation.work import assignment, pace
 
 
@@ -17,9 +18,7 @@ def overview(request: HttpRequest, member: Member) -> HttpResponse:
     project = member.project
     form = AssignmentSettingsForm(posted(request), instance=Project.objects.get(pk=project.pk))
     if form.is_valid():
-        lifecycle.configure(project, **form.cleaned_data)
-        messages.success(request, "The assignment is saved.")
-        return redirect("assignment", project.slug)
+        return waiting.configure(request, member, actions.save_assignment, form.cleaned_data)
     by_hand = Assignment.objects.filter(member__project=project)
     context = {
         "tab": "assignment",
@@ -39,9 +38,8 @@ def overview(request: HttpRequest, member: Member) -> HttpResponse:
 def genre(request: HttpRequest, member: Member) -> HttpResponseBase:
     project = member.project
     data = GenreForm(project, request.POST).checked()
-    lifecycle.configure_genre(project, **data)
-    messages.success(request, f"The genre {data['genre']} is saved.")
-    return back(request)
+    data["people"] = [each.pk for each in data["people"]]
+    return waiting.carry_out(request, member, actions.save_genre, **data)
 
 
 @for_roles(Role.LEAD)

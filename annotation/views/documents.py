@@ -7,7 +7,8 @@ from accounts.http import posted
 from annotation.forms.texts import DocumentForm
 from annotation.models import Member, ProjectDocument, Role, Round
 from annotation.projects.access import for_roles
-from annotation.repair import details, languages, texts
+from annotation.repair import actions, details, texts
+from annotation.views import waiting
 from common.errors import Refused
 
 
@@ -35,14 +36,10 @@ def change(request: HttpRequest, member: Member, pk: int) -> HttpResponse:
 @for_roles(Role.LEAD)
 @require_POST
 def change_languages(request: HttpRequest, member: Member) -> HttpResponse:
-    chosen = member.project.documents.live()
-    if "unknown" in request.POST:
-        chosen = chosen.filter(version__language="")
     if not (given := request.POST.get("language", "").strip()):
         raise Refused("Choose a language.")
-    count = languages.change(member.project, chosen.order_by("pk"), given)
-    messages.success(request, f"The language is saved. Texts that were cut again: {count:,}.")
-    return redirect("texts", member.project.slug)
+    asked = {"language": given, "only_unknown": "unknown" in request.POST}
+    return waiting.carry_out(request, member, actions.change_languages, **asked)
 
 
 @for_roles(Role.LEAD)

@@ -12,6 +12,7 @@ from annotation.models import ExportFile, Member, Role
 from annotation.projects.access import for_roles
 from annotation.work import blind
 from common.errors import Refused
+from common.lanes import slow_lane
 
 RECENT = 10
 
@@ -26,8 +27,9 @@ def overview(request: HttpRequest, member: Member) -> HttpResponse:
         except Refused as refusal:
             form.add_error(None, str(refusal))
     recent = [exporting.status(file) for file in exporting.files_of(member)[:RECENT]]
-    if recent and not form.is_bound:
-        form.initial = recent[0].file.options
+    tables = [each.file.options for each in recent if "content" in each.file.options]
+    if tables and not form.is_bound:
+        form.initial = tables[0]
     context = {"form": form, "recent": recent, "hidden": blind.owed_items(member).count()}
     context["has_workers"] = member.project.members.filter(is_worker=True).exists()
     return render(request, "annotation/export.html", {"tab": "export", **context})
@@ -46,9 +48,10 @@ def fetch(request: HttpRequest, member: Member, pk: int) -> StreamingHttpRespons
 
 
 def file_response(file: ExportFile) -> StreamingHttpResponse:
+    writer = exporting.FORMATS.get(file.options["format"])
     return StreamingHttpResponse(
         exporting.pieces(file),
-        content_type=exporting.FORMATS[file.options["format"]].content_type,
+        content_type=writer.content_type if writer else "application/zip",
         headers={
             "Content-Disposition": content_disposition_header(True, file.name),
             "Content-Length": file.size,
@@ -66,7 +69,8 @@ def download(request: HttpRequest, member: Member, content: str, format: str) ->
     export = exporting.Export(member.project, member, anonymous, comments=comments)
     file = tempfile.TemporaryFile()  # noqa: SIM115 (the response closes it)
     try:
-        file.writelines(exporting.write(export, options))
+        with slow_lane():
+            file.writelines(exporting.write(export, options))
     except BaseException:
         file.close()
         raise

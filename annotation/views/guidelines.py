@@ -4,7 +4,6 @@ from django.contrib import messages
 from django.db.models import Count
 from django.http import HttpRequest, HttpResponse, HttpResponseBase
 from django.shortcuts import get_object_or_404, redirect, render
-from django.template.defaultfilters import pluralize
 from django.views.decorators.http import require_POST
 
 from accounts import once
@@ -13,6 +12,8 @@ from annotation.forms.guidelines import ChangesForm, ExampleForm, GuidelineForm,
 from annotation.models import Guideline, Member, Role
 from annotation.projects import diffs, guidelines
 from annotation.projects.access import EVERYONE, REVIEWERS, back, for_roles
+from annotation.repair import actions
+from annotation.views import waiting
 from annotation.work import blind
 from common.errors import Refused
 
@@ -94,9 +95,9 @@ def send_back(request: HttpRequest, member: Member, version: int) -> HttpRespons
     # The filters are in the address, so that what is sent back is what the page has counted.
     form = SendBackForm(project, request.GET)
     if request.method == "POST":
-        count = guidelines.send_back_older(project, version, **form.checked())
-        messages.success(request, f"{count:,} judgment{pluralize(count)} went back.")
-        return redirect("guideline", project.slug)
+        chosen = form.checked()
+        chosen["annotator"] = chosen["annotator"] and chosen["annotator"].pk
+        return waiting.carry_out(request, member, actions.send_back, version=version, **chosen)
     older = guidelines.made_before(project, version, **form.checked())
     counts = dict(older.values_list("member__name").annotate(Count("pk")).order_by("member__name"))
     context = {

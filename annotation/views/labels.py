@@ -3,12 +3,14 @@ from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.views.decorators.http import require_POST
 
+from annotation import preparations
 from annotation.forms.repair import MergeLabelsForm, NewLabelForm, RenameForm
 from annotation.models import Member, Role
 from annotation.projects.access import for_roles
-from annotation.repair import merging, relabelling, rescheming
+from annotation.repair import actions, merging, relabelling, rescheming
 from annotation.schemes import editing
 from annotation.schemes.merging import mergeable
+from annotation.views import waiting
 from common.errors import Refused
 
 
@@ -24,17 +26,20 @@ def overview(request: HttpRequest, member: Member) -> HttpResponse:
 
 
 @for_roles(Role.LEAD)
+@waiting.may_wait("Counting what the merge would change")
 def merge(request: HttpRequest, member: Member) -> HttpResponse:
     project = member.project
     try:
         data = MergeLabelsForm(request.GET).checked()
         if request.method != "POST":
             plan = merging.Merge(project, **data)
-            context = {"tab": "assignment", "merge": plan, "preview": plan.preview()}
+            answer = waiting.answer(request, member, preparations.merge_preview, **data)
+            context = {"tab": "assignment", "merge": plan, "preview": answer.content}
+            context["answer"] = answer
             context["builds_on"] = rescheming.fingerprint(project)
             return render(request, "annotation/merge_labels.html", context)
-        merging.merge(project, **data, builds_on=request.POST.get("builds_on", ""))
-        messages.success(request, "The labels are merged. The guideline’s text is yours to update.")
+        builds_on = request.POST.get("builds_on", "")
+        return waiting.carry_out(request, member, actions.merge_labels, **data, builds_on=builds_on)
     except Refused as refusal:
         messages.error(request, str(refusal))
     return redirect("labels", project.slug)
@@ -44,9 +49,7 @@ def merge(request: HttpRequest, member: Member) -> HttpResponse:
 @require_POST
 def rename(request: HttpRequest, member: Member) -> HttpResponse:
     data = RenameForm(request.POST).checked()
-    relabelling.rename(member.project, **data)
-    messages.success(request, f"The label is now “{data['label']}” ({data['name']}) everywhere.")
-    return redirect("labels", member.project.slug)
+    return waiting.carry_out(request, member, actions.rename_label, **data)
 
 
 @for_roles(Role.LEAD)

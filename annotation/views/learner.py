@@ -3,12 +3,13 @@ from django.core.paginator import Paginator
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 
+from annotation import preparations
 from annotation.importing import predictions
-from annotation.learner import doubts, upkeep
-from annotation.models import Gold, Learner, Member, Role
+from annotation.learner import upkeep
+from annotation.models import Learner, Member, Role
 from annotation.projects.access import REVIEWERS, for_roles
 from annotation.review import excerpts
-from annotation.work import blind
+from annotation.views import waiting
 from jobs import queue
 from jobs.status import JobStatus
 
@@ -40,20 +41,26 @@ def page(request: HttpRequest, member: Member) -> HttpResponse:
 
 
 @for_roles(*REVIEWERS)
+@waiting.may_wait("Ranking the gold")
 def doubted_gold(request: HttpRequest, member: Member) -> HttpResponse:
     """What an adjudicator has ruled on leaves the list."""
     project = member.project
-    items = blind.items_for(member).filter(gold__isnull=False)
-    found = doubts.ranked(project, items.exclude(gold__source=Gold.Source.ADJUDICATOR))
-    page = Paginator(found, PAGE_SIZE).get_page(request.GET.get("page"))
-    listed = excerpts.with_labels(member, [each.item for each in page])
-    for excerpt, each in zip(listed, page, strict=True):
-        field = project.scheme.fields[each.field]
-        words = f"{field.label}: {field.show_category(each.suggested)}"
-        verb = "would say" if each.suggested != each.given else "is unsure of"
-        excerpt.remark = f"{each.doubt:.0%} doubt; the learner {verb} “{words}”"
+    answer = waiting.answer(
+        request, member, preparations.doubted_gold, older_will_do=True, reader=member.pk
+    )
+    page = Paginator(answer.content, PAGE_SIZE).get_page(request.GET.get("page"))
+    doubted = {item: rest for item, *rest in page}
+    unruled = preparations.with_unruled_gold(member)
+    listed = excerpts.with_labels(member, unruled.among(list(doubted)))
+    for excerpt in listed:
+        name, given, suggested, doubt = doubted[excerpt.item.pk]
+        field = project.scheme.fields[name]
+        words = f"{field.label}: {field.show_category(suggested)}"
+        verb = "would say" if suggested != given else "is unsure of"
+        excerpt.remark = f"{doubt:.0%} doubt; the learner {verb} “{words}”"
     context = {
         "tab": "queue",
+        "answer": answer,
         "page": page,
         "excerpts": listed,
         "is_trained": upkeep.current(project) is not None,

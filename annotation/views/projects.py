@@ -11,6 +11,8 @@ from annotation.forms.projects import NewProjectForm, SettingsForm
 from annotation.models import Member, Project, Role
 from annotation.projects import deletion, lifecycle, members
 from annotation.projects.access import EVERYONE, for_roles
+from annotation.repair import actions
+from annotation.views import waiting
 from common.errors import Refused
 from common.languages import reading, translated
 from common.translation import tr
@@ -58,9 +60,7 @@ def settings(request: HttpRequest, member: Member) -> HttpResponse:
     # The form writes on its instance even when invalid, so it gets a copy of its own.
     form = SettingsForm(posted(request), instance=Project.objects.get(pk=member.project_id))
     if form.is_valid():
-        lifecycle.configure(member.project, **form.cleaned_data)
-        messages.success(request, "The settings are saved.")
-        return redirect("settings", member.project.slug)
+        return waiting.configure(request, member, actions.save_settings, form.cleaned_data)
     return render(request, "annotation/settings.html", {"form": form, "tab": "settings"})
 
 

@@ -4,12 +4,14 @@ from django.http import HttpRequest, HttpResponse, HttpResponseBase
 from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_POST
 
+from annotation import preparations
 from annotation.forms.repair import CorrectionForm, OtherItemForm, SplitForm
 from annotation.items import spans
 from annotation.models import Item, Member, Role
 from annotation.projects.access import back, for_roles
 from annotation.repair import boundaries, proposals, turns, typos
 from annotation.review import excerpts
+from annotation.views import waiting
 from annotation.work import worksheet
 from common.errors import Refused
 
@@ -19,9 +21,15 @@ REACH = 12
 
 
 @for_roles(Role.LEAD)
+@waiting.may_wait("Listing the proposals")
 def overview(request: HttpRequest, member: Member) -> HttpResponse:
-    page = Paginator(proposals.open_to(member), PAGE_SIZE).get_page(request.GET.get("page"))
-    return render(request, "annotation/proposals.html", {"tab": "assignment", "page": page})
+    answer = waiting.answer(
+        request, member, preparations.open_proposals, older_will_do=True, reader=member.pk
+    )
+    listed = proposals.undismissed(member, answer.content)
+    page = Paginator(listed, PAGE_SIZE).get_page(request.GET.get("page"))
+    context = {"page": page, "answer": answer, "shown": proposals.still_open(member, list(page))}
+    return render(request, "annotation/proposals.html", context | {"tab": "assignment"})
 
 
 @for_roles(Role.LEAD)

@@ -1,11 +1,15 @@
+from typing import Any
+
 from django.core.paginator import Paginator
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, render
 
+from annotation import preparations
 from annotation.forms.search import SearchForm
 from annotation.models import Member
 from annotation.projects.access import EVERYONE, for_roles
 from annotation.review import excerpts, history
+from annotation.views import waiting
 from annotation.work import blind
 from common.errors import Refused
 
@@ -13,16 +17,30 @@ PAGE_SIZE = 40
 
 
 @for_roles(*EVERYONE)
+@waiting.may_wait("Searching")
 def items(request: HttpRequest, member: Member) -> HttpResponse:
     form = SearchForm(member, request.GET)
-    context = {"tab": "items", "form": form, "search": None, "refusal": None}
+    context: dict[str, Any] = {"tab": "items", "form": form}
+    context |= {"search": None, "refusal": None, "answer": None}
     try:
         search = form.search()
     except Refused as refusal:
         # A shared link has no page to go back to.
         return render(request, "annotation/items.html", context | {"refusal": refusal})
-    page = Paginator(search.item_ids(), PAGE_SIZE).get_page(request.GET.get("page"))
-    found = {"search": search, "page": page, "excerpts": excerpts.with_labels(member, list(page))}
+    ids: Any
+    if search.is_plain:
+        ids = search.candidates().values_list("pk", flat=True)
+    elif search.document or not member.reviews:  # no more than one text, or one's own labels
+        ids = search.item_ids()
+    else:
+        asked: dict[str, Any] = {"reader": member.pk, "query": waiting.question(request)}
+        context["answer"] = answer = waiting.answer(
+            request, member, preparations.found_items, **asked
+        )
+        ids = answer.content
+    page = Paginator(ids, PAGE_SIZE).get_page(request.GET.get("page"))
+    shown = blind.items_for(member).among(list(page)) if member.reviews else list(page)
+    found = {"search": search, "page": page, "excerpts": excerpts.with_labels(member, shown)}
     return render(request, "annotation/items.html", context | found)
 
 

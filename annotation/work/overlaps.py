@@ -2,32 +2,50 @@
 
 import hashlib
 from collections import defaultdict
+from collections.abc import Callable, Iterable, Iterator
+from functools import partial
 
 from django.db.models import F, Min, OuterRef, QuerySet, Subquery
 from django.db.models.functions import Greatest
 
 from annotation.models import Item, Judgment, Passage, Project, ProjectDocument, Round
 from annotation.work import sightings
+from common.pacing import portions
 
 CHUNK = 500
 
 
 def plan(project: Project, documents: QuerySet[ProjectDocument]) -> None:
     """Give a seeded sample of each genre that genre's overlap, and the rest one annotator."""
+    for step in steps(project, documents):
+        step()
+
+
+def steps(project: Project, documents: QuerySet[ProjectDocument]) -> Iterator[Callable[[], None]]:
+    """The writes of `plan`. Each is short, and leaves its passages and their items in accord."""
     if project.sample_first:
-        put_sample_first(project)
+        yield partial(put_sample_first, project)
     wanted = _planned(project, documents)
     for stage in range(1, len(project.scheme.stages)):
-        later = wanted.filter(stage=stage).values_list("pk", flat=True)
-        _set(list(later), project.overlap_at(stage))
-    passages = wanted.filter(stage=0)
+        for some in _chunks(wanted.filter(stage=stage).values_list("pk", flat=True)):
+            yield partial(_set, some, project.overlap_at(stage))
     if project.rounds.filter(kind=Round.Kind.SECOND, is_on=True).exists():
-        _set(list(passages.values_list("pk", flat=True)), 1)
-        _sample_items(project, Item.objects.filter(passages__in=passages))
+        for some in _chunks(wanted.filter(stage=0).values_list("pk", flat=True)):
+            yield partial(_set_by_item, project, some)
         return
     for genre, (drawn, rest) in draw(project, documents).items():
-        _set(drawn, project.genre_overlaps.get(genre, project.overlap_at(0)))
-        _set(rest, 1)
+        overlap = project.genre_overlaps.get(genre, project.overlap_at(0))
+        yield from (partial(_set, some, overlap) for some in _chunks(drawn))
+        yield from (partial(_set, some, 1) for some in _chunks(rest))
+
+
+def _chunks(ids: Iterable[int]) -> Iterator[list[int]]:
+    return portions(ids, lambda pk: 1, count=CHUNK, total=CHUNK)
+
+
+def _set_by_item(project: Project, passage_ids: list[int]) -> None:
+    _set(passage_ids, 1)
+    _sample_items(project, Item.objects.filter(passages__in=passage_ids))
 
 
 def draw(
@@ -88,9 +106,8 @@ def _sample_items(project: Project, items: QuerySet[Item]) -> None:
 
 def _set(passage_ids: list[int], overlap: int) -> None:
     """Ask for `overlap` annotators, or for as many as a passage already has."""
-    for start in range(0, len(passage_ids), CHUNK):
-        passages = Passage.objects.filter(pk__in=passage_ids[start : start + CHUNK])
-        sightings.before_opening(passages.filter(overlap__lt=overlap))
-        passages.update(overlap=Greatest(F("taken"), overlap))
-        own_passage = Passage.objects.filter(items=OuterRef("pk"), follows=None).values("overlap")
-        Item.objects.filter(passages__in=passages).update(overlap=Subquery(own_passage[:1]))
+    passages = Passage.objects.filter(pk__in=passage_ids)
+    sightings.before_opening(passages.filter(overlap__lt=overlap))
+    passages.update(overlap=Greatest(F("taken"), overlap))
+    own_passage = Passage.objects.filter(items=OuterRef("pk"), follows=None).values("overlap")
+    Item.objects.filter(passages__in=passages).update(overlap=Subquery(own_passage[:1]))

@@ -12,6 +12,7 @@ from rest_framework.views import exception_handler
 
 from clausewise.api.parsing import Shape
 from common.errors import Refused
+from common.lanes import Busy
 from corpora.formats import BadInput
 
 
@@ -55,6 +56,9 @@ def explain(error: Exception, context: dict[str, Any]) -> Response | None:
     match error:
         case EntriesRefused():
             return _reply(422, str(error), error.problems)
+        case Busy():
+            body = {"detail": str(error), "problems": []}
+            return Response(body, 503, headers={"Retry-After": "2"})
         case Refused():
             return _reply(422, str(error), [])
         case BadInput():

@@ -5,6 +5,7 @@ parses for it, writes its reply and describes it in the OpenAPI schema.
 """
 
 from collections.abc import Callable, Sequence
+from contextlib import nullcontext
 from dataclasses import dataclass
 from functools import partial
 from typing import Any, cast
@@ -21,6 +22,7 @@ from annotation.projects import lifecycle, members
 from clausewise.api import retries
 from clausewise.api.paging import PageQuery, Pages
 from clausewise.api.parsing import Shape
+from common.lanes import slow_lane
 
 ANY_ACCOUNT: tuple[Role, ...] = ()
 """The roles of an operation outside any project."""
@@ -55,6 +57,8 @@ class Operation:
     takes_files: bool = False
     # Outside any project: only for those who may create one.
     creates_project: bool = False
+    # Its cost grows with the project, so it takes turns with others of its kind.
+    is_slow: bool = False
 
     @property
     def is_list(self) -> bool:
@@ -70,7 +74,12 @@ class Operation:
         else:
             member = self._admit(user, project)
             call = Call(request, user, self._parse(request), member)
-        act = partial(self.function, call, **ids)
+        with slow_lane() if self.is_slow else nullcontext():
+            return self._reply(request, call, partial(self.function, call, **ids))
+
+    def _reply(
+        self, request: Request, call: AccountCall, act: Callable[[], Any]
+    ) -> HttpResponseBase:
         if self.reply is None:
             return cast(HttpResponseBase, act())
         show = partial(self.reply, context={"call": call})

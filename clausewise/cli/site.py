@@ -11,10 +11,11 @@ import click
 from clausewise.cli import supervising
 from clausewise.cli.console import tell
 from clausewise.cli.startup import django_ready
+from common.lanes import MOST_SLOW_REQUESTS
 
 EVERY_ADDRESS = ("0.0.0.0", "::")
 ONLY_LOOKING = {"--check", "--plan", "--help", "-h"}
-WEB_THREADS = 8
+WEB_THREADS = MOST_SLOW_REQUESTS + 4
 IDLE_CONNECTION_SECONDS = 30
 WORKER_NICENESS = 5  # on a small machine, a save goes before a recount
 

@@ -3,7 +3,7 @@
 from django.conf import settings
 from django.contrib import messages
 from django.core.paginator import Paginator
-from django.db.models import Q, QuerySet
+from django.db.models import Prefetch, Q, QuerySet
 from django.db.models.functions import Lower
 from django.http import HttpRequest, HttpResponse, HttpResponseBase
 from django.shortcuts import get_object_or_404, redirect, render
@@ -75,4 +75,6 @@ def _anonymise(request: SignedInRequest, user: User) -> HttpResponse:
 
 
 def _accounts() -> QuerySet[User]:
-    return User.objects.filter(is_guest=False).prefetch_related("memberships__project")
+    # Prefetching the projects would name each in one condition, and SQLite takes 1,000.
+    memberships = Prefetch("memberships", Member.objects.select_related("project"))
+    return User.objects.filter(is_guest=False).prefetch_related(memberships)

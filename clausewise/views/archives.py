@@ -1,19 +1,17 @@
 """Download a project as an archive, and open one."""
 
-import tempfile
-
 from django import forms
-from django.http import FileResponse, HttpRequest, HttpResponse
+from django.contrib import messages
+from django.http import FileResponse, HttpRequest, HttpResponse, HttpResponseBase
 from django.shortcuts import redirect, render
 
 from accounts.access import for_users_who
 from accounts.http import SignedInRequest, posted
 from annotation.models import Member, Role
-from annotation.projects import lifecycle
+from annotation.projects import lifecycle, sizes
 from annotation.projects.access import for_roles
-from annotation.work import blind
 from clausewise import archive
-from common.errors import Refused
+from clausewise.archive import offering
 from corpora.formats import BadInput
 
 
@@ -36,14 +34,15 @@ def open_archive(request: SignedInRequest) -> HttpResponse:
 
 
 @for_roles(Role.LEAD)
-def download_archive(request: HttpRequest, member: Member) -> FileResponse:
-    return archive_response(member, worker_ids=request.GET.get("worker_ids") == "true")
+def download_archive(request: HttpRequest, member: Member) -> HttpResponseBase:
+    worker_ids = request.GET.get("worker_ids") == "true"
+    if sizes.is_small(member.project):
+        return archive_response(member, worker_ids=worker_ids)
+    offering.start(member, worker_ids)
+    messages.success(request, "The archive is being written. It appears among your recent exports.")
+    return redirect("export", member.project.slug)
 
 
 def archive_response(member: Member, *, worker_ids: bool) -> FileResponse:
-    if blind.owed_items(member).exists():
-        raise Refused("An archive holds every label, and some are still hidden from you.")
-    file = tempfile.TemporaryFile()  # noqa: SIM115 (the response closes it)
-    archive.write(member.project, file, worker_ids=worker_ids)
-    file.seek(0)
-    return FileResponse(file, as_attachment=True, filename=f"{member.project.slug}-archive.zip")
+    file = offering.written(member, worker_ids)
+    return FileResponse(file, as_attachment=True, filename=offering.name_for(member))

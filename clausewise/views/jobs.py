@@ -11,15 +11,14 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 
 from accounts.access import for_administrators
-from agreement import background
-from agreement.models import Task
 from agreement.snapshots import refreshing
 from annotation.exporting import files
 from annotation.importing import uploads
 from annotation.items import parsing
 from annotation.language_models import progress
 from annotation.learner import upkeep
-from annotation.models import ExportFile, Import, Member, ModelRun, Project, Role
+from annotation.models import ExportFile, Import, Member, ModelRun, Project, Role, Task
+from annotation.projects import lifecycle, prepared, tasks
 from annotation.projects.access import for_roles
 from annotation.repair import segmenting
 from clausewise.models import Webhook
@@ -53,7 +52,9 @@ SUBJECTS = {
     files.JOB: Subject("Export", ExportFile, "requested_by__project__"),
     segmenting.TRAIN: Subject("Segmenter", Project, ""),
     segmenting.CUT: Subject("Clauses", Project, ""),
-    background.JOB: Subject("A lead’s task", Task, "requested_by__project__"),
+    lifecycle.PLANNING_JOB: Subject("New overlap", Project, ""),
+    prepared.JOB: Subject("A report or list", Project, ""),
+    tasks.JOB: Subject("A lead’s task", Task, "requested_by__project__"),
     webhook_messages.JOB: Subject("Webhook", Webhook, "project__"),
 }
 

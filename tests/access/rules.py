@@ -66,6 +66,7 @@ PAGES = {
             items/*/differences/ items/*/differences/step/
         """,
         "lead": """
+            tasks/*/
             settings/ delete/ jobs/ scheme/ scheme/preview/ labels/ labels/rename/ labels/add/
             labels/merge/ texts/*/change/ texts/*/removal/ texts/*/restoration/ people/*/reclaim/
             texts/ texts/*/ texts/parse/ imports/*/ imports/*/preview/ imports/*/discard/

@@ -9,7 +9,7 @@ from agreement import background
 from agreement.reports import freezing
 from annotation import example, exporting
 from annotation.crowd import admission
-from annotation.projects import deletion, members
+from annotation.projects import deletion, members, tasks
 from jobs.models import Job
 from jobs.running import run_pending
 from tests.access import rules
@@ -29,7 +29,7 @@ class World:
         team.label(team.ann, [STATE, STATE])
         team.label(team.ben, [EVENT, STATE])
         export = exporting.start(team.lena, format="csv", content="judgments")
-        task = background.start(team.lena, background.preview_gold, {"method": "majority"})
+        task = tasks.start(team.lena, background.preview_gold, {"method": "majority"})
         run_pending()
         crowd, gone = open_crowd(team.project), Team.create(name="Dodos").project
         deletion.delete(gone, "Dodos")

@@ -5,8 +5,17 @@ import re
 from django.test import Client
 
 from accounts import tokens
-from agreement.models import FrozenReport, Task
-from annotation.models import Batch, ExportFile, Import, Item, Member, ModelRun, ProjectDocument
+from agreement.models import FrozenReport
+from annotation.models import (
+    Batch,
+    ExportFile,
+    Import,
+    Item,
+    Member,
+    ModelRun,
+    ProjectDocument,
+    Task,
+)
 from clausewise.api.urls import urlpatterns
 from clausewise.models import Webhook
 from jobs.models import Job

@@ -1,14 +1,15 @@
 """The routes by which a lead sets a study up and mends it."""
 
+from dataclasses import replace
+
 from django.core.files.uploadedfile import SimpleUploadedFile
 
-from agreement import background
 from agreement.models import FrequencyTable
 from annotation import anaphors
 from annotation.crowd import admission
 from annotation.gold import rulings
 from annotation.models import Crowd, Gold, Judgment
-from annotation.projects import lifecycle
+from annotation.projects import lifecycle, tasks
 from annotation.work import assignment
 from corpora.formats import SourceDocument
 from jobs.running import run_pending
@@ -163,7 +164,7 @@ def test_gold_is_previewed_and_made_by_a_worker_and_a_crash_is_told(team, monkey
     preview = finished(lena, lena.post("gold-method/preview/", mace))["result"]
     assert Gold.objects.get().source == "vote"
     with monkeypatch.context() as broken:
-        broken.setitem(background.ACTIONS, "apply_gold", None)
+        broken.setitem(tasks.ACTIONS, "apply_gold", replace(tasks.ACTIONS["apply_gold"], work=None))
         crashed = finished(lena, lena.post("gold-method/", mace))
     assert crashed["state"] == "failed"
     ok(lena.post(f"jobs/{crashed['job']['id']}/retry/"))

@@ -12,7 +12,7 @@ from django.db.models import Model
 
 OURS = {"accounts", "agreement", "annotation", "clausewise", "common", "corpora", "jobs"}
 # Code that only passes a request on. What it calls is what the page or the API does.
-SURFACE = re.compile(r"\.(views|forms|api)(\.|$)|^agreement\.background$|^annotation\.outbox$")
+SURFACE = re.compile(r"\.(views|forms|api|background|actions|outbox)(\.|$)")
 # It stores what it has worked out, for the next reader.
 CACHES = {"annotation.items.cutting.segments_of"}
 ORM_WRITES = {

@@ -9,7 +9,7 @@ from annotation import importing
 from annotation.crowd import admission, standing
 from annotation.language_models import runs
 from annotation.models import Crowd, Item, Member, Project
-from annotation.projects import lifecycle
+from annotation.projects import lifecycle, tasks
 from annotation.work import assignment
 from corpora.formats import SourceFile
 from jobs.running import run_pending
@@ -62,7 +62,7 @@ def _ids(project):
     item = Item.objects.of(project).earliest("pk")
     members = project.members.order_by("pk")
     ann, last = members.get(name="Ann"), members.last()
-    task = background.start(
+    task = tasks.start(
         members.get(user=user("lena")), background.preview_gold, {"method": "majority"}
     )
     run_pending()

@@ -93,6 +93,7 @@ def test_every_table_of_a_project_is_archived_or_known_to_be_left():
         "ExportPiece",
         "Learner",
         "Prediction",
+        "Prepared",
         "QueueCount",
         "QueueEntry",
         "Snapshot",

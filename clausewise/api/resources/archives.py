@@ -20,7 +20,7 @@ class ArchiveQuery(Shape):
     )
 
 
-@operation(Role.LEAD, query=ArchiveQuery)
+@operation(Role.LEAD, query=ArchiveQuery, is_slow=True)
 def download_archive(call: Call) -> FileResponse:
     """Download the whole project as a zip that another server can open."""
     return archive_response(call.member, **call.data)

@@ -4,11 +4,10 @@ from django.db.models import F, QuerySet
 from django.shortcuts import get_object_or_404
 from rest_framework import serializers
 
-from agreement import background
-from agreement.models import Task
 from annotation.forms.texts import DocumentForm
-from annotation.models import ProjectDocument, Role
-from annotation.repair import details, texts
+from annotation.models import ProjectDocument, Role, Task
+from annotation.projects import tasks
+from annotation.repair import actions, details, texts
 from clausewise.api.forms import FormShape, checked, filled
 from clausewise.api.operations import Call, operation
 from clausewise.api.paging import PageQuery
@@ -91,7 +90,7 @@ def change_languages(call: Call) -> Task:
     """Set the language of all documents. The task’s result says how many were `cut_again`."""
     if not call.data["language"]:
         raise serializers.ValidationError({"language": "Choose a language."})
-    return background.start(call.member, background.change_languages, call.data)
+    return tasks.start(call.member, actions.change_languages, call.data)
 
 
 def _documents(call: Call) -> QuerySet[ProjectDocument]:

@@ -44,7 +44,7 @@ class ExportShape(Shape):
 @operation(Role.LEAD, query=PageQuery, reply=ExportShape)
 def list_exports(call: Call) -> QuerySet[ExportFile]:
     """List your exports of the last week, the latest first."""
-    return exporting.files_of(call.member)
+    return _own(call)
 
 
 @operation(Role.LEAD, body=ExportOptionsShape, reply=ExportShape, status=202)
@@ -59,13 +59,18 @@ def start_export(call: Call) -> ExportFile:
 @operation(Role.LEAD, reply=ExportShape)
 def get_export(call: Call, id: int) -> ExportFile:
     """Read how an export stands."""
-    return get_object_or_404(exporting.files_of(call.member), pk=id)
+    return get_object_or_404(_own(call), pk=id)
 
 
 @operation(Role.LEAD)
 def download_export(call: Call, id: int) -> StreamingHttpResponse:
     """Download a finished export."""
-    file = get_object_or_404(exporting.files_of(call.member), pk=id)
+    file = get_object_or_404(_own(call), pk=id)
     if file.state != ExportFile.State.DONE:
         raise Refused("This export is not done. Read it to see how it stands.")
     return file_response(file)
+
+
+def _own(call: Call) -> QuerySet[ExportFile]:
+    """An archive that a page has asked for has other options, and a route of its own."""
+    return exporting.files_of(call.member).filter(options__has_key="content")

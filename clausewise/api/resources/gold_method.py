@@ -4,8 +4,8 @@ from rest_framework import serializers
 
 from agreement import background, estimates
 from agreement.forms.gold import MethodForm
-from agreement.models import Task
-from annotation.models import Role
+from annotation.models import Role, Task
+from annotation.projects import tasks
 from clausewise.api.forms import FormShape, checked
 from clausewise.api.operations import Call, operation
 from clausewise.api.parsing import Shape
@@ -38,7 +38,7 @@ def apply_gold_method(call: Call) -> Task:
 
     The task’s result has `with_gold`, the number of items that then have gold.
     """
-    return background.start(call.member, background.apply_gold, checked(MethodForm(call.data)))
+    return tasks.start(call.member, background.apply_gold, checked(MethodForm(call.data)))
 
 
 @operation(Role.LEAD, body=MethodChoiceShape, reply=TaskShape, status=202)
@@ -49,4 +49,4 @@ def preview_gold_method(call: Call) -> Task:
     It has `labels` and `examples`, each before and after, the weighted vote’s `confidence` in ten
     bins, and of a model `converged` and `reliability`, by field and member id.
     """
-    return background.start(call.member, background.preview_gold, checked(MethodForm(call.data)))
+    return tasks.start(call.member, background.preview_gold, checked(MethodForm(call.data)))

@@ -66,14 +66,14 @@ def mark_guideline_seen(call: Call, version: int) -> Guideline:
     return guideline
 
 
-@operation(Role.LEAD, query=OlderShape, reply=SentBackShape)
+@operation(Role.LEAD, query=OlderShape, reply=SentBackShape, is_slow=True)
 def count_older_judgments(call: Call, version: int) -> dict[str, int]:
     """Count the judgments that would be sent back, having been made before this version."""
     older = guidelines.made_before(call.project, version, **_older(call, version))
     return {"judgments": older.count()}
 
 
-@operation(Role.LEAD, body=OlderShape, reply=SentBackShape)
+@operation(Role.LEAD, body=OlderShape, reply=SentBackShape, is_slow=True)
 def send_back_older_judgments(call: Call, version: int) -> dict[str, int]:
     """Return the judgments that were made before this version to their annotators."""
     return {"judgments": guidelines.send_back_older(call.project, version, **_older(call, version))}

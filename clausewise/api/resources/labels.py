@@ -2,12 +2,11 @@ from functools import partial
 
 from rest_framework import serializers
 
-from agreement import background
-from agreement.models import Task
 from annotation.forms.projects import MAX_SCHEME_BYTES
 from annotation.forms.repair import MergeLabelsForm, NewLabelForm, RenameForm
-from annotation.models import Project, Role
-from annotation.repair import merging, relabelling, rescheming
+from annotation.models import Project, Role, Task
+from annotation.projects import tasks
+from annotation.repair import actions, merging, relabelling, rescheming
 from annotation.schemes import Scheme, editing
 from clausewise.api.forms import FormShape, changed, checked
 from clausewise.api.operations import Call, operation
@@ -48,7 +47,7 @@ class MergePreviewShape(Shape):
     settled = serializers.IntegerField(help_text="Disputes that the merge would end.")
 
 
-@operation(Role.LEAD, body=SchemeChangeShape, reply=SchemeShape)
+@operation(Role.LEAD, body=SchemeChangeShape, reply=SchemeShape, is_slow=True)
 def replace_scheme(call: Call) -> Scheme:
     """Replace the scheme file. A change that the stored labels do not fit is refused."""
     source = call.data["scheme_source"].replace("\r\n", "\n")
@@ -70,10 +69,10 @@ def add_label(call: Call) -> Scheme:
 @operation(Role.LEAD, body=RenamingShape, reply=TaskShape, status=202)
 def rename_label(call: Call) -> Task:
     """Rename the label `old`, in the scheme and in all that was stored with it."""
-    return background.start(call.member, background.rename_label, checked(RenameForm(call.data)))
+    return tasks.start(call.member, actions.rename_label, checked(RenameForm(call.data)))
 
 
-@operation(Role.LEAD, query=LabelPairShape, reply=MergePreviewShape)
+@operation(Role.LEAD, query=LabelPairShape, reply=MergePreviewShape, is_slow=True)
 def preview_label_merge(call: Call) -> merging.Preview:
     """Count what merging the label `old` into `new` would change."""
     return merging.Merge(call.project, **checked(MergeLabelsForm(call.data))).preview()
@@ -83,7 +82,7 @@ def preview_label_merge(call: Call) -> merging.Preview:
 def merge_labels(call: Call) -> Task:
     """Merge the label `old` into `new`. It cannot be undone."""
     data = checked(MergeLabelsForm(call.data)) | {"builds_on": call.data["builds_on"]}
-    return background.start(call.member, background.merge_labels, data)
+    return tasks.start(call.member, actions.merge_labels, data)
 
 
 def _scheme(call: Call) -> Scheme:

@@ -82,13 +82,13 @@ def update_learner(call: Call) -> dict[str, Any]:
     return _state(call)
 
 
-@operation(Role.LEAD, reply=MemberShape)
+@operation(Role.LEAD, reply=MemberShape, is_slow=True)
 def store_learner_labels(call: Call) -> Member:
     """Store the learner’s labels as those of a model, to be scored like any other."""
     return predictions.store_learner(call.project)
 
 
-@operation(*REVIEWERS, query=PageQuery, reply=DoubtShape)
+@operation(*REVIEWERS, query=PageQuery, reply=DoubtShape, is_slow=True)
 def list_doubts(call: Call) -> list[doubts.DoubtedItem]:
     """List the labelled items that you may see, the most doubted first."""
     return doubts.ranked(call.project, blind.items_for(call.member))

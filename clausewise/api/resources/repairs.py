@@ -48,7 +48,7 @@ class RepairedShape(Shape):
     results = ItemShape(many=True, help_text="The items that stand there now.")
 
 
-@operation(Role.LEAD, query=PageQuery, reply=ProposalShape)
+@operation(Role.LEAD, query=PageQuery, reply=ProposalShape, is_slow=True)
 def list_proposals(call: Call) -> list[proposals.Proposal]:
     """List the splits and merges that annotators’ marks ask for."""
     return proposals.open_to(call.member)

@@ -5,15 +5,16 @@ from django.http import HttpResponse
 from django.shortcuts import get_object_or_404
 from rest_framework import serializers
 
-from agreement import background, reports
+from agreement import background, preparations, reports
 from agreement.figures.figure import Figure
-from agreement.models import FrequencyTable, FrozenReport, Task
+from agreement.models import FrequencyTable, FrozenReport
 from agreement.ratings import frequencies
 from agreement.ratings.sample import scales_of
-from agreement.reports import freezing, ratings
+from agreement.reports import freezing
 from agreement.snapshots import refreshing
 from agreement.views.reports import attachment
-from annotation.models import Role
+from annotation.models import Role, Task
+from annotation.projects import prepared, tasks
 from annotation.projects.access import REVIEWERS
 from clausewise.api.operations import Call, operation
 from clausewise.api.paging import PageQuery
@@ -28,21 +29,16 @@ class ReportShape(Shape):
     left_out = serializers.ListField(
         child=serializers.DictField(), help_text="Items short of a label, by field and cause."
     )
-    analyses = serializers.SerializerMethodField(help_text="Of ratings, if the scheme has a scale.")
-    verdicts = serializers.SerializerMethodField(help_text="The alternative annotator test.")
-    shares = serializers.SerializerMethodField(help_text="By genre, from models and a sample.")
+    analyses = serializers.DictField(help_text="Of ratings, if the scheme has a scale.")
+    verdicts = serializers.ListField(
+        child=serializers.DictField(), help_text="The alternative annotator test."
+    )
+    shares = serializers.ListField(
+        child=serializers.DictField(), help_text="By genre, from models and a sample."
+    )
 
-    def get_verdicts(self, report: reports.Report) -> list[dict[str, Any]]:
-        return [each.as_data() for each in report.appraisal.verdicts]
-
-    def get_shares(self, report: reports.Report) -> list[dict[str, Any]]:
-        return [each.as_data() for each in report.appraisal.shares]
-
-    def get_analyses(self, report: reports.Report) -> dict[str, Any]:
-        return ratings.as_data(report.analyses)
-
-    def get_figures(self, report: reports.Report) -> list[Figure]:
-        return report.figures
+    def get_figures(self, report: dict[str, Any]) -> list[Figure]:
+        return list(report["figures"])
 
 
 class ReportQuery(Shape):
@@ -88,19 +84,25 @@ class FrequenciesShape(Shape):
     documents = serializers.IntegerField()
 
 
-@operation(*REVIEWERS, query=ReportQuery, reply=ReportShape)
-def get_report(call: Call) -> reports.Report:
+@operation(*REVIEWERS, query=ReportQuery, reply=ReportShape, is_slow=True)
+def get_report(call: Call) -> Any:
     """Read the agreement figures, with all that has been submitted up to now."""
     refreshing.recount(call.project)  # a script asks at once, before the job has run
-    return reports.build(call.project, **call.data)
+    return prepared.at_once(call.project, preparations.figures, {"by": ""} | call.data)
 
 
-@operation(*REVIEWERS, query=ReportFileQuery)
+@operation(*REVIEWERS, query=ReportFileQuery, is_slow=True)
 def download_report(call: Call) -> HttpResponse:
     """Download the report as a table, or laid out for a paper."""
     refreshing.recount(call.project)
-    name = f"{call.project.slug}-{reports.FILE_NAMES[call.data['format']]}"
-    return attachment(name, reports.write(call.project, **call.data))
+    project, format = call.project, call.data.pop("format")
+    is_paper = format in reports.RENDERERS
+    if "by" not in call.data:
+        keys = prepared.at_once(project, preparations.metadata_keys, {}) if is_paper else []
+        call.data["by"] = reports.usual_among(keys)
+    what = preparations.paper if is_paper else preparations.figures
+    text = prepared.at_once(project, what, call.data)["files"][format]
+    return attachment(f"{project.slug}-{reports.FILE_NAMES[format]}", text)
 
 
 @operation(*REVIEWERS, query=PageQuery, reply=FrozenReportShape)
@@ -112,7 +114,7 @@ def list_frozen_reports(call: Call) -> QuerySet[FrozenReport]:
 @operation(Role.LEAD, body=NewFrozenReportShape, reply=TaskShape, status=202)
 def freeze_report(call: Call) -> Task:
     """Keep the report on record as it stands. The task’s result has its id as `frozen_report`."""
-    return background.start(call.member, background.freeze_report, call.data)
+    return tasks.start(call.member, background.freeze_report, call.data)
 
 
 @operation(*REVIEWERS, query=FrozenFileQuery)

@@ -1,0 +1,53 @@
+"""The long lists that a worker prepares. See `annotation.projects.prepared`.
+
+Each is one reader's. Its page checks again that they may see the entries that it shows.
+"""
+
+from typing import Any
+
+from django.http import QueryDict
+
+from annotation.items import changes
+from annotation.learner import doubts
+from annotation.models import Gold, Member, Project
+from annotation.models.texts import ItemQuerySet
+from annotation.projects import prepared
+from annotation.projects.prepared import preparation
+from annotation.repair import merging, proposals
+from annotation.work import blind
+
+# A search reads little of each judgment, and people search often.
+SEARCH_EASE = 12
+
+
+@preparation(ease=SEARCH_EASE)
+def found_items(project: Project, reader: int, query: str) -> list[int]:
+    from annotation.forms.search import SearchForm
+
+    return SearchForm(project.members.get(pk=reader), QueryDict(query)).search().item_ids()
+
+
+@preparation()
+def open_proposals(project: Project, reader: int) -> list[proposals.Ids]:
+    return [each.ids for each in proposals.open_to(project.members.get(pk=reader))]
+
+
+def _gold(project: Project) -> object:
+    """Settling changes gold after the change that called for it."""
+    return prepared.state_of_labels(project), changes.are_pending(project.pk)
+
+
+@preparation(depends_on=_gold)
+def doubted_gold(project: Project, reader: int) -> list[Any]:
+    found = doubts.ranked(project, with_unruled_gold(project.members.get(pk=reader)))
+    return [(each.item, each.field, each.given, each.suggested, each.doubt) for each in found]
+
+
+def with_unruled_gold(reader: Member) -> ItemQuerySet:
+    items = blind.items_for(reader).filter(gold__isnull=False)
+    return items.exclude(gold__source=Gold.Source.ADJUDICATOR)
+
+
+@preparation(depends_on=_gold)
+def merge_preview(project: Project, **names: str) -> dict[str, Any]:
+    return vars(merging.Merge(project, **names).preview())

@@ -1,0 +1,67 @@
+"""A lead's changes to a whole project, as tasks."""
+
+from typing import Any
+
+from annotation.models import Member
+from annotation.projects import guidelines, lifecycle, sizes
+from annotation.projects.tasks import Result, action
+from annotation.repair import languages, merging, relabelling, rescheming
+
+
+@action("Renaming the label", "The label is now “{label}” ({name}) everywhere.", "labels")
+def rename_label(lead: Member, **names: str) -> Result:
+    relabelling.rename(lead.project, **names)
+    return {}
+
+
+@action(
+    "Merging the labels",
+    "The labels are merged. The guideline’s text is yours to update.",
+    "labels",
+)
+def merge_labels(lead: Member, **names: str) -> Result:
+    merging.merge(lead.project, **names)
+    return {}
+
+
+@action(
+    "Setting the language",
+    "The language is saved. Texts that were cut again: {cut_again:,}.",
+    "texts",
+)
+def change_languages(lead: Member, language: str, only_unknown: bool) -> Result:
+    chosen = lead.project.documents.live().order_by("pk")
+    chosen = chosen.filter(version__language="") if only_unknown else chosen
+    return {"cut_again": languages.change(lead.project, chosen, language)}
+
+
+@action("Saving the scheme", "The scheme is saved.", "scheme")
+def replace_scheme(lead: Member, source: str, builds_on: str) -> Result:
+    rescheming.replace(lead.project, source, builds_on)
+    return {}
+
+
+@action("Sending judgments back", "{judgments:,} judgment{s} went back.", "guideline")
+def send_back(lead: Member, version: int, annotator: int | None, imported: bool) -> Result:
+    only = lead.project.members.get(pk=annotator) if annotator else None
+    count = guidelines.send_back_older(lead.project, version, annotator=only, imported=imported)
+    return {"judgments": count, "s": "" if count == 1 else "s"}
+
+
+@action("Saving the settings", "The settings are saved.", "settings")
+def save_settings(lead: Member, **settings: Any) -> Result:
+    lifecycle.configure(lead.project, plan_later=not sizes.is_small(lead.project), **settings)
+    return {}
+
+
+@action("Saving the assignment", "The assignment is saved.", "assignment")
+def save_assignment(lead: Member, **settings: Any) -> Result:
+    return save_settings(lead, **settings)
+
+
+@action("Saving the genre", "The genre {genre} is saved.", "assignment")
+def save_genre(lead: Member, genre: str, overlap: int | None, people: list[int]) -> Result:
+    chosen = list(lead.project.members.filter(pk__in=people))
+    later = not sizes.is_small(lead.project)
+    lifecycle.configure_genre(lead.project, genre, overlap, chosen, plan_later=later)
+    return {}
