@@ -6,15 +6,17 @@ Each is one reader's. Its page checks again that they may see the entries that i
 from typing import Any
 
 from django.http import QueryDict
+from django.utils.dateformat import format as format_date
 
+from annotation.crowd import roster, terms
 from annotation.items import changes
 from annotation.learner import doubts
 from annotation.models import Gold, Member, Project
 from annotation.models.texts import ItemQuerySet
-from annotation.projects import prepared
+from annotation.projects import guidelines, prepared
 from annotation.projects.prepared import preparation
 from annotation.repair import merging, proposals
-from annotation.work import blind
+from annotation.work import blind, pace
 
 # A search reads little of each judgment, and people search often.
 SEARCH_EASE = 12
@@ -30,6 +32,33 @@ def found_items(project: Project, reader: int, query: str) -> list[int]:
 @preparation()
 def open_proposals(project: Project, reader: int) -> list[proposals.Ids]:
     return [each.ids for each in proposals.open_to(project.members.get(pk=reader))]
+
+
+@preparation(ease=5)
+def paces(project: Project) -> dict[str, Any]:
+    forecast = pace.forecast(project)
+    return {
+        "forecast": vars(forecast)
+        | {"finish": forecast.finish and format_date(forecast.finish, "j F Y")},
+        "paces": [
+            vars(each)
+            | {
+                "member": {name: getattr(each.member, name) for name in ("pk", "name", "state")},
+                "last_submitted_at": each.last_submitted_at and each.last_submitted_at.isoformat(),
+            }
+            for each in pace.of_annotators(project)
+        ],
+    }
+
+
+@preparation(ease=10)
+def guideline_usage(project: Project) -> dict[str, Any]:
+    return {"usage": list(guidelines.usage(project).items())}
+
+
+@preparation(ease=10)
+def judgments_to_come(project: Project) -> dict[str, Any]:
+    return {"to_come": roster.judgments_to_come(terms.of(project))}
 
 
 def _gold(project: Project) -> object:

@@ -12,6 +12,7 @@ from django.db import connection, transaction
 from django.db.models import Count, F
 from django.test import Client
 
+from accounts import tokens
 from accounts.models import User
 from agreement.models import QueueCount, QueueEntry, Summand, Tally
 from agreement.snapshots import refreshing, sums, taking
@@ -48,6 +49,17 @@ def enrol(slug: str, names: Sequence[str], role: str, batches: int) -> list[tupl
         if batches:
             _make_room(project, batches)
         return [_sign_in(project, name, role) for name in names]
+
+
+def ids_for_pages(slug: str, name: str) -> dict[str, int]:
+    """A member, and an item with its document, for the addresses of pages."""
+    member = Project.objects.get(slug=slug).members.get(name=name)
+    item = member.batches.earliest("pk").passage.items.earliest("pk")
+    return {"member": member.pk, "item": item.pk, "text": item.document_id}
+
+
+def issue_token(slug: str, name: str) -> str:
+    return tokens.issue(User.objects.get(username=name), "benchmark")
 
 
 def longest_document(slug: str) -> str:

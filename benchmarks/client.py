@@ -24,6 +24,10 @@ class Refused(Unanswered):
     """The server is there, and will not do it."""
 
 
+class Preparing(Unanswered):
+    """The worker is at it. Its text is the path at which to ask again."""
+
+
 class Client:
     """Keeps its connection open between requests, as a browser does."""
 
@@ -52,6 +56,15 @@ class Client:
     def open(self, page: str) -> str:
         """A page of the project."""
         return self._get(f"/projects/{self.project}/{page}/")
+
+    def look(self, path: str) -> str | None:
+        """Ask for a page below the project. While it is being prepared, says where to look again."""
+        path = path if path.startswith("/") else f"/projects/{self.project}/{path}"
+        try:
+            self._get(path)
+        except Preparing as notice:
+            return str(notice)
+        return None
 
     def consent(self, token: str, worker_id: str) -> None:
         link = f"/study/{token}/?PROLIFIC_PID={worker_id}"
@@ -140,6 +153,8 @@ class Client:
         except (HTTPException, OSError) as error:
             self._connection.close()
             raise Unanswered(f"{method} {path}: {error}") from error
+        if response.status == 202 and (refresh := response.getheader("Refresh")):
+            raise Preparing(refresh.partition("url=")[2])
         if response.status != status:
             fault = Refused if 400 <= response.status < 500 else Unanswered
             raise fault(f"{method} {path} answered {response.status}, not {status}: {text[:200]}")

@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, NamedTuple
 
 from django.db import models, transaction
+from django.db.models import Exists, OuterRef
 
 from annotation.gold import cases
 from annotation.gold.cases import GoldRow
@@ -74,7 +75,8 @@ def methods_for(scheme: Scheme) -> list[Method]:
 
 
 def method_in_use(project: Project) -> Method:
-    estimated = Gold.objects.filter(item__in=Item.objects.of(project), source=Gold.Source.MODEL)
+    own = Item.objects.of(project).filter(pk=OuterRef("item"))
+    estimated = Gold.objects.filter(Exists(own), source=Gold.Source.MODEL)
     return Method(estimated.values_list("method", flat=True).first() or project.vote)
 
 

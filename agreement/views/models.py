@@ -15,7 +15,7 @@ from agreement.reports import field_tables
 from agreement.views.rounds import from_snapshot
 from annotation.importing import model_labels
 from annotation.models import Member, Project, Role
-from annotation.projects import lifecycle, prepared
+from annotation.projects import lifecycle
 from annotation.projects.access import for_roles
 from annotation.views import waiting
 from common.hints import without_options
@@ -63,11 +63,7 @@ def _appraisal(request: HttpRequest, member: Member) -> dict[str, Any]:
     """The page's forms do not wait for it."""
     if not member.project.members.filter(kind=Member.Kind.MODEL).exists():
         return {"answer": None, "again": ""}
-    try:
-        answer = waiting.answer(request, member, preparations.appraisal)
-    except prepared.Pending as pending:
-        return waiting.notice(request, member, "Testing the models", pending) | {"answer": None}
-    return {"answer": answer, "again": "", **answer.content}
+    return waiting.part(request, member, "Testing the models", preparations.appraisal)
 
 
 def _between_people(project: Project) -> list[Figure]:

@@ -1,20 +1,26 @@
+from typing import Any
+
 from django.contrib import messages
 from django.http import HttpRequest, HttpResponse, HttpResponseBase
 from django.shortcuts import get_object_or_404, render
+from django.utils.dateparse import parse_datetime
 from django.views.decorators.http import require_POST
 
 from accounts.http import posted
+from annotation import preparations
 from annotation.forms import genres_of
 from annotation.forms.assigning import AssigneesForm, AssignmentSettingsForm, GenreForm
 from annotation.models import Assignment, Member, Project, Role
 from annotation.projects.access import back, for_roles
 from annotation.repair import actions
 from annotation.views import waiting
-from annotation.work import assignment, pace
+from annotation.work import assignment
 
 
 @for_roles(Role.LEAD)
 def overview(request: HttpRequest, member: Member) -> HttpResponse:
+    if "HX-Request" in request.headers:
+        return render(request, "annotation/pace.html", _pace(request, member))
     project = member.project
     form = AssignmentSettingsForm(posted(request), instance=Project.objects.get(pk=project.pk))
     if form.is_valid():
@@ -23,8 +29,7 @@ def overview(request: HttpRequest, member: Member) -> HttpResponse:
     context = {
         "tab": "assignment",
         "form": form,
-        "paces": pace.of_annotators(project),
-        "forecast": pace.forecast(project),
+        **_pace(request, member),
         "genres": [_genre_form(project, name) for name in genres_of(project)],
         "by_document": by_hand.exclude(document=None)
         .select_related("document", "member")
@@ -50,6 +55,13 @@ def document(request: HttpRequest, member: Member, pk: int) -> HttpResponseBase:
     assignment.assign(member.project, people, document=chosen)
     messages.success(request, "The assignment is saved.")
     return back(request)
+
+
+def _pace(request: HttpRequest, member: Member) -> dict[str, Any]:
+    found = waiting.part(request, member, "Measuring the pace", preparations.paces)
+    for each in found.get("paces", ()):
+        each["last_submitted_at"] = parse_datetime(each["last_submitted_at"] or "")
+    return found
 
 
 def _genre_form(project: Project, name: str) -> GenreForm:

@@ -11,11 +11,13 @@ from django.views.decorators.http import require_POST
 
 from accounts import once
 from accounts.http import posted, public_url
+from annotation import preparations
 from annotation.crowd import admission, questions, roster, terms, trust
 from annotation.forms.crowd_terms import DrawForm, TermsForm, TicksForm
 from annotation.models import Item, Member, Passage, Project, Role, Worker
 from annotation.projects.access import back, for_roles
 from annotation.review import excerpts
+from annotation.views import waiting
 from annotation.work import blind, stages
 from corpora.formats.writers import delimited
 
@@ -102,7 +104,8 @@ def workers(request: HttpRequest, member: Member) -> HttpResponse:
     order = request.GET.get("order", "")
     order = order if order.removeprefix("-") in COLUMNS else "trust"
     pages = Paginator(roster.ordered(records, order), WORKERS_PER_PAGE)
-    handed_in, to_come = sum(each.handed_in for each in records), roster.judgments_to_come(crowd)
+    handed_in = sum(each.handed_in for each in records)
+    ahead = waiting.part(request, member, "Counting", preparations.judgments_to_come)
     context = {
         "tab": "assignment",
         "crowd": crowd,
@@ -112,9 +115,9 @@ def workers(request: HttpRequest, member: Member) -> HttpResponse:
         "stopped": sum(each.status == Member.State.STOPPED for each in records),
         "set_aside": sum(each.set_aside for each in records),
         "handed_in": handed_in,
-        "to_come": to_come,
+        **ahead,
         "cost": handed_in * crowd.price_per_judgment,
-        "expected_cost": (handed_in + to_come) * crowd.price_per_judgment,
+        "expected_cost": (handed_in + ahead.get("to_come", 0)) * crowd.price_per_judgment,
     }
     return render(request, "crowd/workers.html", context)
 

@@ -8,6 +8,7 @@ from django.views.decorators.http import require_POST
 
 from accounts import once
 from accounts.http import posted
+from annotation import preparations
 from annotation.forms.guidelines import ChangesForm, ExampleForm, GuidelineForm, SendBackForm
 from annotation.models import Guideline, Member, Role
 from annotation.projects import diffs, guidelines
@@ -21,13 +22,17 @@ from common.errors import Refused
 @for_roles(*EVERYONE)
 def guideline(request: HttpRequest, member: Member) -> HttpResponse:
     project = member.project
-    usage = guidelines.usage(project) if member.is_lead else {}
+    counted: dict[str, Any] = {"answer": None, "again": ""}
+    if member.is_lead:
+        counted = waiting.part(request, member, "Counting", preparations.guideline_usage)
+    usage = dict(counted.get("usage", ()))
     versions = project.guidelines.select_related("author").defer("text").order_by("-version")
     return _render(
         request,
         "guideline",
         versions=[(each, usage.get(each.version, 0)) for each in versions],
         imported=usage.get(None),
+        **counted,
     )
 
 

@@ -1,5 +1,6 @@
 from django.conf import settings
 from django.contrib import messages
+from django.core.paginator import Paginator
 from django.http import HttpRequest, HttpResponse, HttpResponseBase
 from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_POST
@@ -14,6 +15,8 @@ from annotation.projects.access import back, for_roles
 from annotation.work import assignment, batches
 
 NEW_LINK = "new_link"
+
+BATCHES_PER_PAGE = 100
 
 
 @for_roles(Role.LEAD)
@@ -44,12 +47,16 @@ def person(request: HttpRequest, member: Member, pk: int) -> HttpResponse:
         messages.success(request, f"The roles of {shown.name} are saved.")
         still_leads = shown != member or Role.LEAD in form.cleaned_data["roles"]
         return redirect("people" if still_leads else "project", member.project.slug)
+    batches = shown.batches.order_by("state", "-pk")
+    pages = Paginator(batches.values_list("pk", flat=True), BATCHES_PER_PAGE)
+    page = pages.get_page(request.GET.get("page"))
     context = {
         "tab": "people",
         "person": shown,
         "form": form,
         "colleagues": assignment.annotators(member.project).exclude(pk=shown.pk),
-        "batches": short_texts.for_a_list(shown.batches.order_by("state", "-pk")),
+        "page": page,
+        "batches": short_texts.for_a_list(batches.filter(pk__in=list(page))),
     }
     return render(request, "annotation/person.html", context)
 

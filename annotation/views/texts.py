@@ -39,14 +39,17 @@ def texts(request: HttpRequest, member: Member) -> HttpResponse:
         )
         return redirect("texts", project.slug)
     size = Count("items", filter=Q(items__retired_at=None, items__stage=0))
-    documents = project.documents.in_corpus().annotate(size=size, language=F("version__language"))
+    documents = project.documents.in_corpus().order_by("pk")
+    page = Paginator(documents, PAGE_SIZE).get_page(request.GET.get("page"))
+    shown = documents.filter(pk__in=[each.pk for each in page])  # so that only these are counted
+    page.object_list = list(shown.annotate(size=size, language=F("version__language")))
     context = {
         "tab": "texts",
         "form": form,
         "has_clauses": segmenters.is_of_use(project.scheme),
         "may_build": adopting.is_possible(project),
         "imports": importing.recent(project, for_training=False),
-        "page": Paginator(documents.order_by("pk"), PAGE_SIZE).get_page(request.GET.get("page")),
+        "page": page,
         "unknown": project.documents.in_corpus().filter(version__language="").count(),
         "removed": project.documents.removed().order_by("-removed_at"),
     }

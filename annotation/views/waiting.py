@@ -58,7 +58,7 @@ def may_wait(title: str, *, is_download: bool = False) -> Callable[[View], View]
             try:
                 return view(request, member, **ids)
             except prepared.Pending as pending:
-                context = notice(request, member, title, pending)
+                context = _notice(request, member, title, pending)
             if "HX-Request" in request.headers:
                 return render(request, "parts/preparing.html", context)
             return _page(request, context | {"is_download": is_download}, again=context["again"])
@@ -68,7 +68,18 @@ def may_wait(title: str, *, is_download: bool = False) -> Callable[[View], View]
     return decorate
 
 
-def notice(
+def part(
+    request: HttpRequest, member: Member, title: str, what: prepared.Preparation
+) -> dict[str, Any]:
+    """For a part that the rest of its page does not wait for. htmx asks that page for it again."""
+    try:
+        found = answer(request, member, what)
+    except prepared.Pending as pending:
+        return _notice(request, member, title, pending) | {"answer": None}
+    return {"answer": found, "again": "", **found.content}
+
+
+def _notice(
     request: HttpRequest, member: Member, title: str, pending: prepared.Pending
 ) -> dict[str, Any]:
     """What parts/preparing.html needs."""

@@ -24,7 +24,7 @@ class Standing:
 
 def standing(project: Project) -> Standing:
     round = project.round(Round.Kind.TIE_BREAK)
-    given = Judgment.objects.filter(round=round, item__retired_at=None)
+    given = Judgment.objects.filter(batch__passage__round=round, item__retired_at=None)
     return Standing(
         waiting=Item.objects.current().filter(passages__round=round, passages__taken=0).count(),
         in_hand=given.filter(submitted_at=None, batch__state=Batch.State.OPEN).count(),

@@ -92,7 +92,7 @@ def reassign_batch(call: Call, id: int) -> Batch:
     return batch
 
 
-@operation(Role.LEAD, reply=ProgressShape)
+@operation(Role.LEAD, reply=ProgressShape, is_slow=True)
 def get_progress(call: Call) -> dict[str, Any]:
     """Read how much work is left, and each annotator’s pace."""
     return vars(pace.forecast(call.project)) | {"annotators": pace.of_annotators(call.project)}
