@@ -58,7 +58,7 @@ class Client:
         return self._get(f"/projects/{self.project}/{page}/")
 
     def look(self, path: str) -> str | None:
-        """Ask for a page below the project. While it is being prepared, says where to look again."""
+        """Ask for a page below the project. If it is being prepared, says where to ask again."""
         path = path if path.startswith("/") else f"/projects/{self.project}/{path}"
         try:
             self._get(path)
