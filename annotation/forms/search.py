@@ -1,6 +1,9 @@
 from typing import Any
 
 from django import forms
+from django.forms.utils import flatatt
+from django.utils.html import format_html, format_html_join
+from django.utils.safestring import SafeString
 from django.utils.translation import gettext_lazy
 
 from annotation import schemes
@@ -13,6 +16,18 @@ from common.translation import tr
 
 ABOUT_OTHERS = ("annotator", "other", "agreement")
 MAX_LABELS = 3
+
+
+class LongSelect(forms.Select):
+    """Django renders a template for each option, which for thousands takes most of a second."""
+
+    def render(self, name: str, value: Any, attrs: Any = None, renderer: Any = None) -> SafeString:
+        rows = (
+            (key, " selected" * (str(key) == str(value or "")), text) for key, text in self.choices
+        )
+        options = format_html_join("", '<option value="{}"{}>{}</option>', rows)
+        attributes = flatatt(self.build_attrs(self.attrs, attrs))
+        return format_html('<select name="{}"{}>{}</select>', name, attributes, options)
 
 
 class SearchForm(PlainForm):
@@ -29,7 +44,11 @@ class SearchForm(PlainForm):
     agreement = forms.ChoiceField(required=False, choices=[("", "any"), *Agreement.choices])
     genre = forms.ChoiceField(label=gettext_lazy("Genre"), required=False)
     document = forms.TypedChoiceField(
-        label=gettext_lazy("Document"), required=False, coerce=int, empty_value=None
+        label=gettext_lazy("Document"),
+        required=False,
+        coerce=int,
+        empty_value=None,
+        widget=LongSelect,
     )
     flagged = forms.BooleanField(label=gettext_lazy("Flagged"), required=False)
     oddity = forms.ChoiceField(

@@ -36,7 +36,7 @@ def large(labelled, monkeypatch):
 
 def followed(client, response):
     """Do as a browser does, with a worker that runs in between."""
-    for _ in range(4):
+    for _ in range(8):
         if response.status_code == 302:
             address = response.url
         elif "Refresh" in response.headers:
@@ -59,7 +59,7 @@ def timeless(response):
 def test_the_worker_prepares_what_the_request_would_have_shown(labelled, visit, monkeypatch):
     lena = visit(labelled.lena)
     paths = """
-        report/ report.latex report.json?by=genre dashboard/groups/?by=genre repair/ doubts/
+        report/ report.latex?by= report.json?by=genre dashboard/groups/?by=genre repair/ doubts/
         items/?agreement=disputed items/?q=lions dashboard/items/?field=se_type&disputed=on
         dashboard/diagnosis/words/?field=se_type dashboard/suggestions/
         labels/merge/?field=se_type&old=REPORT&new=EVENT
