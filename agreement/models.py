@@ -125,20 +125,3 @@ class FrequencyTable(models.Model):
     documents = models.PositiveBigIntegerField()
     # A word in lower case → how many of the documents have it.
     counts = models.JSONField()
-
-
-class Task(models.Model):
-    """A long piece of work that a lead has asked for. See `agreement.background`."""
-
-    class State(models.TextChoices):
-        PENDING = "pending"
-        DONE = "done"
-        FAILED = "failed"
-
-    requested_by = models.ForeignKey(Member, models.CASCADE, related_name="+")
-    requested_at = models.DateTimeField(auto_now_add=True)
-    action = models.CharField(max_length=50)
-    arguments = models.JSONField()
-    state = models.CharField(max_length=10, choices=State, default=State.PENDING)
-    result = models.JSONField(default=dict)
-    problems = models.JSONField(default=list)

@@ -178,7 +178,7 @@ def _state(row: Prepared) -> tuple[str, str]:
 
 
 def state_of_labels(project: Project) -> object:
-    tables = [
+    tables: list[Any] = [
         project.members,
         project.rounds,
         project.model_runs,

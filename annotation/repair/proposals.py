@@ -28,11 +28,12 @@ class Proposal:
 
     @property
     def mark(self) -> str:
-        return _mark(self.other and self.other.pk)
+        return _mark(self.other.pk if self.other else None)
 
     @property
     def ids(self) -> Ids:
-        return self.item.pk, self.other and self.other.pk, [each.pk for each in self.marks]
+        other = self.other.pk if self.other else None
+        return self.item.pk, other, [each.pk for each in self.marks]
 
     @property
     def is_discontinuous(self) -> bool:
@@ -79,7 +80,7 @@ def still_open(reader: Member, listed: Sequence[Ids]) -> list[Proposal]:
 
 def dismiss(item: Item, other: Item | None) -> None:
     """Drop the proposal to merge the two, or with no `other`, to split the item."""
-    DismissedProposal.objects.get_or_create(item=item, mark=_mark(other and other.pk))
+    DismissedProposal.objects.get_or_create(item=item, mark=_mark(other.pk if other else None))
 
 
 def mark_with_new_id(mark: str, new_ids: Mapping[int, int]) -> str:
