@@ -15,7 +15,7 @@ from django.test import Client
 from accounts import tokens
 from accounts.models import User
 from agreement.models import QueueCount, QueueEntry, Summand, Tally
-from agreement.snapshots import refreshing, sums, taking
+from agreement.snapshots import refreshing, taking
 from annotation import outbox
 from annotation.models import Batch, Edit, Judgment, Project
 from annotation.projects import lifecycle
@@ -89,7 +89,7 @@ def stored_edits(slug: str, names: Sequence[str]) -> list[str]:
 
 
 def time_agreement_from_scratch(slug: str) -> float:
-    """From the judgments to every coefficient with its interval, and the diagnosis."""
+    """From the judgments to every coefficient with its interval, by genre too, as in a report."""
     project = Project.objects.get(slug=slug)
     wait_for_jobs(slug)
     for derived in (Tally, Summand, QueueEntry, QueueCount):
@@ -99,9 +99,10 @@ def time_agreement_from_scratch(slug: str) -> float:
     import_module("scipy.special")  # a worker loads it once, not for each job
     began = time.perf_counter()
     refreshing.recount(project)
-    taking.take(project)
+    taking.summarize(project, lambda study: study.grouped_by("genre"))
     seconds = time.perf_counter() - began
-    sums.update(project)  # or the next batch would pay for it
+    refreshing.refresh_values(project)  # or the next batch would pay for the sums
+    taking.take(project)
     return seconds
 
 
