@@ -23,7 +23,9 @@ def keys(project: Project) -> list[str]:
 
 
 def check(project: Project, key: str) -> None:
-    check_among(project, key, keys(project))
+    documents = project.documents.in_corpus().values_list("metadata", flat=True)
+    if key == INDEPENDENT_ITEMS or not any(key in each for each in documents):
+        check_among(project, key, keys(project))  # which reads every item
 
 
 def check_among(project: Project, key: str, known: list[str]) -> None:

@@ -2,10 +2,14 @@
 
 from typing import Any
 
+from django.db import transaction
+
+from annotation.importing import predictions
 from annotation.models import Member
 from annotation.projects import guidelines, lifecycle, sizes
 from annotation.projects.tasks import Result, action
 from annotation.repair import languages, merging, relabelling, rescheming
+from annotation.work import second_looks
 
 
 @action("Renaming the label", "The label is now “{label}” ({name}) everywhere.", "labels")
@@ -57,6 +61,28 @@ def save_settings(lead: Member, **settings: Any) -> Result:
 @action("Saving the assignment", "The assignment is saved.", "assignment")
 def save_assignment(lead: Member, **settings: Any) -> Result:
     return save_settings(lead, **settings)
+
+
+@action("Storing the labels", "Its labels are stored as those of the model “{name}”.", "models")
+def store_learner_labels(lead: Member) -> Result:
+    return {"name": predictions.store_learner(lead.project).name}
+
+
+@action("Saving second looks", "{said}", "second-looks")
+def save_second_looks(lead: Member, single_judgments_are_gold: bool, **data: Any) -> Result:
+    project = lead.project
+    # Saving the proposed values with the box unticked must not change how work is shared out.
+    if data["is_on"] or second_looks.round_of(project).is_on:
+        with transaction.atomic():
+            second_looks.configure(project, **data)
+            lifecycle.configure(project, single_judgments_are_gold=single_judgments_are_gold)
+    said = f"Second looks are {'on' if data['is_on'] else 'off'}."
+    if not data["is_on"] and project.sample_share < 100:
+        said += (
+            f" Only {project.sample_share}% of the passages get the full overlap. "
+            "You can change that under Assignment."
+        )
+    return {"said": said}
 
 
 @action("Saving the genre", "The genre {genre} is saved.", "assignment")

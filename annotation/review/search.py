@@ -10,7 +10,7 @@ from typing import NamedTuple
 from django.db.models import Exists, OuterRef, Q, QuerySet, TextChoices
 
 from annotation.items import spans
-from annotation.judgments.stored_values import StoredValues
+from annotation.judgments.stored_values import StoredValues, plain_rows
 from annotation.models import Item, Judgment, Member, Round
 from annotation.review.words import Words
 from annotation.schemes import Field, Scheme, Values
@@ -118,7 +118,7 @@ class Search:
         rows = self._compared().values_list("item", "member", StoredValues.AS_TEXT)
         for start in range(0, len(item_ids), ITEMS_AT_ONCE):
             some, judged = item_ids[start : start + ITEMS_AT_ONCE], defaultdict(list)
-            for item, member, text in rows.filter(item__in=some):
+            for item, member, text in plain_rows(rows.filter(item__in=some)):
                 judged[item].append((member, text))
             yield from (pk for pk in some if pk in judged and fits(tuple(judged[pk])))
 

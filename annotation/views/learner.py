@@ -1,13 +1,12 @@
-from django.contrib import messages
 from django.core.paginator import Paginator
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 
 from annotation import preparations
-from annotation.importing import predictions
 from annotation.learner import upkeep
 from annotation.models import Learner, Member, Role
 from annotation.projects.access import REVIEWERS, for_roles
+from annotation.repair import actions
 from annotation.review import excerpts
 from annotation.views import waiting
 from jobs import queue
@@ -23,9 +22,7 @@ def page(request: HttpRequest, member: Member) -> HttpResponse:
         if "stop" in request.POST:
             upkeep.stop(project)
         elif "store" in request.POST:
-            name = predictions.store_learner(project).name
-            messages.success(request, f"Its labels are stored as those of the model “{name}”.")
-            return redirect("models", project.slug)
+            return waiting.carry_out(request, member, actions.store_learner_labels)
         else:
             upkeep.start(project, afresh=True)
         return redirect("learner", project.slug)

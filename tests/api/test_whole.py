@@ -21,6 +21,7 @@ PAGES_WITHOUT = {
     "A crowd's worker is a guest, who has no token.": "/study/",
 }
 FUNCTIONS_WITHOUT = {
+    "jobs.queue.enqueue": "The server's page asks for a backup. A script has the command.",
     "annotation.projects.prepared.ask": "It only has the worker prepare what a page shows.",
     "annotation.importing.uploads.read_again": "A script gives the options with its upload.",
     "annotation.crowd.trust.submit": "It is a worker's submission.",
