@@ -18,7 +18,7 @@ REPORTS = 8
 POLL_SECONDS = 0.2
 # Every page of a lead's that reads more as the project grows.
 OF_A_LEAD = """
-    report/ report.csv?by=genre dashboard/groups/?by=genre dashboard/suggestions/
+    report/ report.latex dashboard/groups/?by=genre dashboard/suggestions/
     dashboard/diagnosis/ dashboard/items/?field=se_type&disputed=on
     dashboard/diagnosis/words/?field=se_type queue/?status=all items/ items/?q=the
     items/?agreement=disputed items/{item}/ repair/ doubts/ models/ learner/ suggestions/

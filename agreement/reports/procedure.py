@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Iterator
 
-from django.db.models import Count, F, QuerySet
+from django.db.models import Count, Exists, F, OuterRef, Q, QuerySet
 
 from agreement.figures.wording import counted, listed
 from agreement.reports.suggestions import methods as by_models
@@ -23,11 +23,19 @@ def judgments(project: Project) -> JudgmentQuerySet:
     return Judgment.objects.filter(item__in=Item.objects.of(project))
 
 
+def _beside_main(project: Project, kind: Round.Kind) -> JudgmentQuerySet:
+    """Those of `judgments` in another round's batches, found without going through the rest."""
+    in_corpus = Exists(Item.objects.of(project).filter(pk=OuterRef("item")))
+    rounds = project.rounds.filter(kind=kind)
+    return Judgment.objects.filter(in_corpus, batch__passage__round__in=rounds)
+
+
 def plan(project: Project) -> Iterator[str]:
     unit, main = project.scheme.unit, judgments(project).counted()
-    imported, typed = main.filter(revision=0).count(), main.filter(revision__gt=0).exists()
+    counts = main.aggregate(all=Count("pk"), imported=Count("pk", filter=Q(revision=0)))
+    imported, typed = counts["imported"], counts["all"] > counts["imported"]
     if imported:
-        among = f"all {main.count():,}" if project.has_lots else "these"
+        among = f"all {counts['all']:,}" if project.has_lots else "these"
         which = f"{imported:,} of {among}" if typed else "All"
         yield f"{which} judgments were imported from files."
     if project.scheme.stages:
@@ -62,13 +70,20 @@ def trained(project: Project) -> Iterator[str]:
 
 def conditions(project: Project) -> Iterator[str]:
     """What may have moved agreement."""
-    main = judgments(project).counted()
-    versions = main.exclude(guideline_version=None).values("guideline_version").distinct().count()
-    if versions > 1:
+    counts = (
+        judgments(project)
+        .counted()
+        .aggregate(
+            versions=Count("guideline_version", distinct=True),
+            seen=Count("pk", filter=Q(submitted_at__gt=F("member__blindness_lifted_at"))),
+            drawn=Count("pk", filter=~Q(part_order="")),
+        )
+    )
+    if (versions := counts["versions"]) > 1:
         yield f"The judgments were made under {versions} versions of the guideline."
-    if seen := main.filter(submitted_at__gt=F("member__blindness_lifted_at")).count():
+    if seen := counts["seen"]:
         yield f"{counted(seen, 'judgment')} came from a lead who could see the others’ labels."
-    if drawn := main.exclude(part_order="").count():
+    if drawn := counts["drawn"]:
         parts = listed([f"“{part.label}”" for part in project.scheme.parts.shuffled])
         yield (
             f"For {counted(drawn, 'judgment')}, {parts} were shown in a random order, drawn anew "
@@ -95,7 +110,8 @@ def suggestions(project: Project) -> Iterator[str]:
 
 
 def crowd(project: Project) -> Iterator[str]:
-    answered = Judgment.objects.submitted().filter(round=project.round(Round.Kind.QUESTION))
+    round = project.round(Round.Kind.QUESTION)
+    answered = Judgment.objects.submitted().filter(batch__passage__round=round)
     asked = answered.filter(item__gold__source__in=KNOWN)
     if questions := asked.values("item").distinct().count():
         yield (
@@ -119,7 +135,7 @@ def crowd(project: Project) -> Iterator[str]:
 
 def tie_breaks(project: Project) -> Iterator[str]:
     round, scheme = project.round(Round.Kind.TIE_BREAK), project.scheme
-    given = judgments(project).submitted().filter(round=round)
+    given = _beside_main(project, Round.Kind.TIE_BREAK).submitted()
     if by_name := sorted(given.values_list("member__name").annotate(Count("pk"))):
         fields = " or ".join(f"“{scheme.fields[name].label}”" for name in round.fields)
         yield (
@@ -132,7 +148,7 @@ def tie_breaks(project: Project) -> Iterator[str]:
 
 def second_looks(project: Project) -> Iterator[str]:
     unit, given = project.scheme.unit, judgments(project).submitted()
-    looks = given.filter(batch__passage__round__kind=Round.Kind.SECOND)
+    looks = _beside_main(project, Round.Kind.SECOND).submitted()
     if looks.exists():
         sampled = looks.counted().values("item").distinct().count()
         # Passages from before second looks were turned on, or from after they were turned off.
@@ -169,7 +185,7 @@ def learner(project: Project) -> Iterator[str]:
 
 def repeats(project: Project) -> Iterator[str]:
     round = project.round(Round.Kind.REPEAT)
-    again = judgments(project).filter(round=round)
+    again = _beside_main(project, Round.Kind.REPEAT)
     made = again.submitted() | again.filter(edits__key=SENT_BACK)
     if people := len(_people(made)):
         items = counted(made.values("item").distinct().count(), project.scheme.unit)

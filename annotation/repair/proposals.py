@@ -121,11 +121,15 @@ def _repairs(scheme: Scheme, values: Values) -> list[str]:
 
 
 def _neighbours(marks: list[Judgment]) -> dict[tuple[int, int], Item]:
-    nearby = Item.objects.current().filter(
-        document__in={mark.item.document_id for mark in marks},
-        number__in={mark.item.number + step for mark in marks for step in STEPS.values()},
-    )
-    return {(item.document_id, item.number): item for item in nearby}
+    wanted = {
+        (mark.item.document_id, mark.item.number + step)
+        for mark in marks
+        for step in STEPS.values()
+    }
+    nearby = Item.objects.current().filter(document__in={document for document, _ in wanted})
+    places = nearby.values_list("pk", "document", "number").iterator()
+    ids = [pk for pk, document, number in places if (document, number) in wanted]
+    return {(item.document_id, item.number): item for item in Item.objects.filter(pk__in=ids)}
 
 
 def _proposal(

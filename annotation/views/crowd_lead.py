@@ -73,13 +73,15 @@ def gold_questions(request: HttpRequest, member: Member) -> HttpResponse:
     unanswered = blind.items_for(member).filter(stage__in=stages.of_the_crowd(project))
     unanswered = unanswered.exclude(gold__source__in=questions.KNOWN)
     # A later stage has items only once an earlier one is answered, so they come first.
-    suggested = unanswered.select_related("document__version").order_by("-stage", "pk")
+    ordered = unanswered.order_by("-stage", "pk")
+    first = list(ordered.values_list("pk", flat=True)[:SUGGESTIONS])  # sorted without their texts
+    suggested = ordered.filter(pk__in=first).select_related("document__version")
     context = {
         "tab": "assignment",
         "page": page,
         "rows": _with_answers(member, list(page)),
         "asked": questions.chosen(project).count(),
-        "unanswered": [excerpts.listed(item, reach=40) for item in suggested[:SUGGESTIONS]],
+        "unanswered": [excerpts.listed(item, reach=40) for item in suggested],
     }
     return render(request, "crowd/questions.html", context)
 
