@@ -1,4 +1,4 @@
-"""Cut a source document into segments, and store both."""
+"""Cut a source document into segments, and store it with its syntax."""
 
 import hashlib
 from collections.abc import Sequence
@@ -29,6 +29,11 @@ class Cut:
     segments: dict[str, list[SourceSegment]]
     note: str | None = None
 
+    def rows(self) -> list[tuple[str, int, int]]:
+        """The kind, begin and end of those that are stored."""
+        kinds = Segment.Kind.values
+        return [(k, each.begin, each.end) for k in kinds for each in self.segments.get(k, ())]
+
 
 def checksum(text: str) -> str:
     return hashlib.sha256(text.encode()).hexdigest()
@@ -56,7 +61,8 @@ def cut(source: SourceDocument, unit: str, model: clauses.Model | None = None) -
 
 
 @transaction.atomic
-def store(corpus: Corpus, sources: Sequence[tuple[SourceDocument, Cut]]) -> list[Document]:
+def store(corpus: Corpus, sources: Sequence[SourceDocument]) -> list[Document]:
+    """Without their segments, which may be too many for one transaction."""
     made = Document.objects.bulk_create(
         Document(
             corpus=corpus,
@@ -66,16 +72,11 @@ def store(corpus: Corpus, sources: Sequence[tuple[SourceDocument, Cut]]) -> list
             metadata=source.metadata,
             language=source.language,
         )
-        for source, _ in sources
+        for source in sources
     )
-    rows = []
-    for document, (source, pieces) in zip(made, sources, strict=True):
-        for kind in Segment.Kind.values:
-            pk, segments = document.pk, pieces.segments.get(kind, ())
-            rows += [(pk, kind, segment.begin, segment.end) for segment in segments]
+    for document, source in zip(made, sources, strict=True):
         if source.syntax:
             store_syntax(document, source.syntax)
-    insert_rows(Segment, ["document_id", "kind", "begin", "end"], rows)
     return made
 
 

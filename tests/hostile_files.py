@@ -94,6 +94,8 @@ TEXTS = [
     Hostile("one-line.csv", lambda: b"text\n" + repeated(b","), "line is over the limit"),
     Hostile("wide.csv", lambda: b"id,text\n" + (b"," * 10**6 + b"\n") * 3, "columns"),
     Hostile("long.csv", lambda: b"text\n" + b"a\n" * 3 * 10**6, "limit of 2,000,000 lines"),
+    Hostile("paragraphs.zip", lambda: zipped({"a.txt": b"a\n\n" * 4 * 10**6}), "200,000 clauses"),
+    Hostile("many-paragraphs.zip", lambda: copies(".txt", b"a\n\n" * 40_000), "1,000,000 clauses"),
 ]
 ARCHIVES = [
     Hostile("archive-bomb.zip", lambda: archive(b" " * 2 * SLY), "expands to more"),

@@ -36,20 +36,30 @@ class Stored:
 
 @dataclass(frozen=True)
 class Placed:
-    """A new document's segments with their items, and its passages with their positions."""
+    """A new passage with its positions, among the segments and items of its whole document."""
 
+    passage: Passage
+    run: range
     segments: Sequence[SourceSegment]
     item_ids: Sequence[int]
-    runs: Sequence[tuple[Passage, range]]
 
-    def annotators(self, run: range) -> set[str]:
-        return {each.annotator for position in run for each in self.segments[position].judgments}
+    @property
+    def items(self) -> list[tuple[int, SourceSegment]]:
+        return [(self.item_ids[position], self.segments[position]) for position in self.run]
+
+    @property
+    def annotators(self) -> set[str]:
+        return {each.annotator for at in self.run for each in self.segments[at].judgments}
+
+    @property
+    def size(self) -> int:
+        """Its items and judgments."""
+        return sum(1 + len(self.segments[position].judgments) for position in self.run)
 
     def book_places(self) -> None:
-        """Before the passages are saved: whoever has labelled one holds a place in it."""
-        for passage, run in self.runs:
-            passage.taken = len(self.annotators(run))
-            passage.overlap = max(passage.overlap, passage.taken)
+        """Before the passage is saved: whoever has labelled it holds a place in it."""
+        self.passage.taken = len(self.annotators)
+        self.passage.overlap = max(self.passage.overlap, self.passage.taken)
 
 
 def as_imported(scheme: Scheme, given: Values) -> Values:
@@ -63,8 +73,11 @@ def as_imported(scheme: Scheme, given: Values) -> Values:
 
 def with_item_ids(scheme: Scheme, values: Values, item_ids: ItemIds) -> Values:
     """The values with each reference, so far a position, as its item's id."""
-    ids = dict(enumerate(item_ids, start=1)) if (references := _references(scheme, values)) else {}
-    return values | {name: ids.get(values[name]) for name in references}
+    positions = range(1, len(item_ids) + 1)
+    return values | {
+        name: item_ids[values[name] - 1] if values[name] in positions else None
+        for name in _references(scheme, values)
+    }
 
 
 def _references(scheme: Scheme, values: Values) -> tuple[str, ...]:
@@ -107,24 +120,22 @@ class Labels:
         new = Member.objects.filter(pk__in=self.annotators.values(), state=Member.State.IMPORTING)
         new.update(state=Member.State.ACTIVE)
 
-    def store_judgments_of(self, documents: Sequence[Placed]) -> None:
-        batches, rows = self._create_batches(documents), []
-        for document in documents:
-            for passage, run in document.runs:
-                batch_of = batches[passage.pk]
-                for position in run:
-                    item = document.item_ids[position]
-                    for judgment in document.segments[position].judgments:
-                        member = self.annotators[judgment.annotator]
-                        stored = self.encoded(judgment.values, document.item_ids)
-                        rows.append((batch_of[member], item, member, stored.text, stored.oddity))
+    def store_judgments_of(self, passages: Sequence[Placed]) -> None:
+        batches, rows = self._create_batches(passages), []
+        for placed in passages:
+            batch_of = batches[placed.passage.pk]
+            for item, segment in placed.items:
+                for judgment in segment.judgments:
+                    member = self.annotators[judgment.annotator]
+                    stored = self.encoded(judgment.values, placed.item_ids)
+                    rows.append((batch_of[member], item, member, stored.text, stored.oddity))
         self.store_judgments(rows)
 
-    def store_gold_of(self, documents: Sequence[Placed]) -> None:
+    def store_gold_of(self, passages: Sequence[Placed]) -> None:
         rows = [
-            (item, self.encoded(segment.gold, document.item_ids).text)
-            for document in documents
-            for item, segment in zip(document.item_ids, document.segments, strict=True)
+            (item, self.encoded(segment.gold, placed.item_ids).text)
+            for placed in passages
+            for item, segment in placed.items
             if segment.gold is not None
         ]
         self.store_gold(rows)
@@ -196,17 +207,17 @@ class Labels:
         commonest = max(per_item, key=lambda size: (per_item[size], int(size)), default=None)
         return int(commonest) if commonest else self.project.overlap
 
-    def _create_batches(self, documents: Sequence[Placed]) -> dict[int, dict[int, int]]:
+    def _create_batches(self, passages: Sequence[Placed]) -> dict[int, dict[int, int]]:
         """Returns their ids, by passage and member."""
-        passages, rows = [], []
-        for document in documents:
-            for passage, run in document.runs:
-                passages.append(passage.pk)
-                rows += [(passage.pk, self.annotators[n]) for n in sorted(document.annotators(run))]
+        rows = [
+            (placed.passage.pk, self.annotators[name])
+            for placed in passages
+            for name in sorted(placed.annotators)
+        ]
         handed_in = {"state": Batch.State.SUBMITTED.value, "submitted_at": timezone.now()}
         insert_rows(Batch, ["passage_id", "member_id"], rows, **handed_in)
         ids: dict[int, dict[int, int]] = defaultdict(dict)
-        made = Batch.objects.filter(passage__in=passages)
+        made = Batch.objects.filter(passage__in=[placed.passage.pk for placed in passages])
         for passage_id, member, pk in made.values_list("passage", "member", "pk"):
             ids[passage_id][member] = pk
         return ids

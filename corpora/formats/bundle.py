@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from typing import Any, TypeVar
 
 from corpora.formats.decoding import Decoded, decode_with_notes
+from corpora.formats.limits import TooMuch
 from corpora.formats.names import shared_length
 from corpora.formats.sources import BadInput, Problem, SourceDocument, SourceFile
 
@@ -197,6 +198,8 @@ class Bundle:
         """Keep what the block raises, so that the rest of the import is checked too."""
         try:
             yield
+        except TooMuch:
+            raise
         except BadInput as error:
             self.problems.extend(error.problems)
 

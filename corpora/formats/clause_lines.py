@@ -2,7 +2,7 @@
 
 import re
 
-from corpora.formats import limits
+from corpora.formats import amounts, limits
 from corpora.formats.bundle import Bundle, Format
 from corpora.formats.sources import BadInput, SourceDocument, SourceFile, SourceSegment
 
@@ -15,6 +15,7 @@ PARAGRAPH_TAG = re.compile(r"</?p>", re.IGNORECASE)
 def document(file: SourceFile, text: str, bundle: Bundle) -> SourceDocument:
     """The clauses of a paragraph are joined by spaces, so that they read as running text."""
     limits.check_lines(file.name, text)
+    amounts.check_text(file.name, text)
     pieces: list[str] = []
     segments: list[SourceSegment] = []
     gap, end = "", 0
@@ -26,6 +27,7 @@ def document(file: SourceFile, text: str, bundle: Bundle) -> SourceDocument:
                 pieces += [gap, clause]
                 end += len(gap) + len(clause)
                 segments.append(SourceSegment(end - len(clause), end, number))
+                limits.check_document_clauses(file.name, len(segments))
                 gap = " "
     if not segments:
         raise BadInput.at(file.name, "the file has only markup, and no clause")

@@ -9,6 +9,11 @@ MEGABYTE = 2**20
 FILE_BYTES = 200 * MEGABYTE
 TOTAL_BYTES = 1000 * MEGABYTE
 FILE_COUNT = 50_000
+# Of any unit: a sentence or a paragraph counts as a clause. Ten times the corpus is 402,080.
+IMPORT_CLAUSES, DOCUMENT_CLAUSES = 1_000_000, 200_000
+IMPORT_DOCUMENTS = 100_000
+IMPORT_JUDGMENTS = 3_000_000
+CLAUSE_CHARACTERS = 100  # Twice the corpus's mean.
 ZIP_DEPTH = 3
 ZIP_EXPANSION = 200
 # A small zip does no harm however well it is packed.
@@ -43,6 +48,10 @@ class OverLimit(BadInput):
     """Ends an import at once, where other problems wait for the remaining files."""
 
 
+class TooMuch(OverLimit):
+    """More clauses, documents or judgments than fit in memory, so no other file is read."""
+
+
 @dataclass(slots=True)
 class Allowance:
     """Counts files and bytes before they are loaded."""
@@ -72,6 +81,24 @@ class Allowance:
 def check_file_count(name: str, count: int) -> None:
     if count > FILE_COUNT:
         raise OverLimit.at(name, f"the import is over the limit of {FILE_COUNT:,} files; split it")
+
+
+def check_document_clauses(name: str, clauses: int) -> None:
+    if clauses > DOCUMENT_CLAUSES:
+        limit = f"{DOCUMENT_CLAUSES:,} clauses, sentences or lines"
+        raise TooMuch.at(name, f"a document is over the limit of {limit}; split it")
+
+
+def check_import(name: str, documents: int, clauses: int, judgments: int) -> None:
+    if documents > IMPORT_DOCUMENTS:
+        limit = f"{IMPORT_DOCUMENTS:,} documents"
+    elif clauses > IMPORT_CLAUSES:
+        limit = f"{IMPORT_CLAUSES:,} clauses, sentences or lines"
+    elif judgments > IMPORT_JUDGMENTS:
+        limit = f"{IMPORT_JUDGMENTS:,} judgments"
+    else:
+        return
+    raise TooMuch.at(name, f"the import is over the limit of {limit}; split it")
 
 
 def check_zip_depth(name: str, depth: int) -> None:

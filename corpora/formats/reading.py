@@ -15,6 +15,7 @@ from corpora.formats import (
     wikigenerics,
     word,
 )
+from corpora.formats.amounts import Amount
 from corpora.formats.archives import unpack
 from corpora.formats.bundle import Bundle, ReadOptions, listing
 from corpora.formats.decoding import peek
@@ -69,6 +70,8 @@ def read(
     documents, scheme = _read_documents(bundle)
     from_files = list(documents)
     documents += any_table.read_tables(bundle, from_files)
+    if bundle.postponed:  # Tables also add to the other files' documents, so all are counted anew.
+        documents = list(Amount().admit(documents))
     _add_metadata(documents, metadata, bundle)
     _pass_over_unknown_files(bundle)
     try:
@@ -88,14 +91,15 @@ def read(
 
 
 def _read_documents(bundle: Bundle) -> tuple[list[SourceDocument], str | None]:
-    documents = standoff.read_documents(bundle, _has_own_labels)
+    amount = Amount()
+    documents = list(amount.admit(standoff.read_documents(bundle, _has_own_labels)))
     has_discourse = any(document.file.endswith(disrpt.SUFFIX) for document in documents)
     scheme = None
     for file_format in FORMATS:
         files = bundle.claim_by(file_format.recognises)
         for file in files:
             with bundle.collecting_problems():
-                documents.extend(file_format.read(file, bundle))
+                documents.extend(amount.admit(file_format.read(file, bundle)))
             if file_format not in (any_table.EXPORT, any_table.FORMAT):  # Those are read later.
                 bundle.forget(file)
         if files and file_format.scheme:

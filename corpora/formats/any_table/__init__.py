@@ -4,10 +4,11 @@ They are read after all other files and together, since a row may point into any
 """
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Hashable, Iterable, Iterator
 from pathlib import PurePosixPath
 
-from corpora.formats import tables
+from corpora.formats import limits, tables
+from corpora.formats.amounts import Amount
 from corpora.formats.any_table import columns, deciding, part_columns, placing
 from corpora.formats.any_table.entries import NO_TEXT, Entry, entries, metadata_keys, metadata_of
 from corpora.formats.any_table.layout import Layout
@@ -33,19 +34,19 @@ def read_tables(bundle: Bundle, others: list[SourceDocument]) -> list[SourceDocu
     opened = open_layouts(bundle)
     added: list[SourceDocument] = []
     rows: dict[str, list[Entry]] = defaultdict(list)
-    of_rows = []
+    of_rows, amount = [], Amount()
     for layout in opened:
         with bundle.collecting_problems():
             _finish(layout, bundle)
             if _holds_documents(layout):
-                added.extend(_texts(layout, bundle))
+                added.extend(amount.admit(_texts(layout, bundle)))
             else:
                 of_rows.append(layout)
         bundle.options.on_table(layout)
     texts = {document.name: document.text for document in [*others, *added]}
     for layout in of_rows:
         with bundle.collecting_problems():
-            for entry in entries(layout, bundle, texts):
+            for entry in _counted(entries(layout, bundle, texts), amount):
                 rows[entry.document].append(entry)
     beside = _by_name([*others, *added])
     for name, own in rows.items():
@@ -54,6 +55,20 @@ def read_tables(bundle: Bundle, others: list[SourceDocument]) -> list[SourceDocu
             added.extend(_add_rows(own, beside.get(name.casefold(), []), bundle))
     _check_chosen_columns(opened, bundle)
     return added
+
+
+def _counted(rows: Iterable[Entry], amount: Amount) -> Iterator[Entry]:
+    """Stops a table that is too long. Tables may share items, so only judgments add up here."""
+    own = Amount()
+    items: dict[str, set[Hashable]] = defaultdict(set)
+    for row in rows:
+        met = items[row.document]
+        before = len(met)
+        met.add(row.parts[0] if row.parts else row.item)
+        limits.check_document_clauses(row.file, len(met))
+        own.add(row.file, documents=not before, clauses=len(met) - before)
+        amount.add(row.file, judgments=len(row.labels))
+        yield row
 
 
 def _finish(layout: Layout, bundle: Bundle) -> None:

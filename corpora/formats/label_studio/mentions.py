@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
-from corpora.formats import cutting
+from corpora.formats import amounts, cutting
 from corpora.formats.bundle import Bundle
 from corpora.formats.label_studio.tasks import Answer, Relation, Task
 from corpora.formats.sources import SourceDocument, SourceJudgment, SourceSegment, Span
@@ -55,6 +55,7 @@ def add_segments(
     labelled = [mark.extent for work in works for mark in [*work.regions, work.whole] if mark]
     if bundle.options.link_ends or bundle.options.builds_scheme:
         labelled += [link.extent for work in works for link in work.links]
+    amounts.check_text(document.file, document.text)
     places = cutting.around(labelled, document, list(tasks), bundle)
     begins, ends = [begin for begin, _ in places], [end for _, end in places]
     segments = [SourceSegment(*place) for place in places]

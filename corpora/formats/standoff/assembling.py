@@ -9,6 +9,7 @@ from collections import Counter, defaultdict
 from dataclasses import dataclass
 
 from corpora.formats import cutting
+from corpora.formats.amounts import Amount, clauses_in
 from corpora.formats.any_table.columns import is_gold
 from corpora.formats.bundle import Bundle
 from corpora.formats.sources import (
@@ -43,6 +44,9 @@ def documents(sheets: list[Sheet], bundle: Bundle) -> list[SourceDocument]:
     grouped: dict[tuple[str, str], list[Sheet]] = defaultdict(list)
     for sheet in sheets:
         grouped[sheet.name, sheet.text].append(sheet)
+    amount = Amount()  # now, since placing the marks cuts the texts
+    for (_, text), own in grouped.items():
+        amount.add_document(own[0].file, clauses_in(text))
     folders = annotators.Folders(grouped.values(), bundle)
     # Where no file marks anything, the texts are only waiting to be annotated.
     is_begun = any(sheet.marks for sheet in sheets)

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from corpora import segmenter
-from corpora.formats import limits
+from corpora.formats import amounts, limits
 from corpora.formats.bundle import Bundle
 from corpora.formats.decoding import LINE_END, SAMPLE_BYTES
 from corpora.formats.sources import BadInput, SourceFile, Syntax, Token
@@ -119,6 +119,7 @@ def _sheet(file: str, name: str, sentences: Sentences, word: int) -> Sheet:
         syntax.sentences.append((begin, at - 1))
     text = "\n".join(" ".join(row.cells[word] for row in rows) for rows in sentences)
     if len(sentences) == 1 and len(syntax.tokens) > LONGEST_SENTENCE:  # It has no blank lines.
+        amounts.check_text(file, text)
         syntax.sentences = [(begin, end) for begin, end in segmenter.sentences(text)]
     return Sheet(file, name, text, tool="CoNLL", is_respaced=True, syntax=syntax)
 

@@ -11,7 +11,7 @@ from dataclasses import dataclass, field
 from itertools import pairwise
 
 from corpora import segmenter
-from corpora.formats import limits, plain_text
+from corpora.formats import amounts, limits, plain_text
 from corpora.formats.bundle import Bundle, Format
 from corpora.formats.decoding import LINE_END, peek
 from corpora.formats.names import tidy
@@ -82,6 +82,7 @@ def _parts(name: str, text: str) -> list[Part]:
             parts[-1].sentences[-1].append(Line(number, line))
     for part in parts:
         part.sentences = [lines for lines in part.sentences if lines]
+        limits.check_document_clauses(name, len(part.sentences))
     return [part for part in parts if part.sentences]
 
 
@@ -96,6 +97,7 @@ def _document(name: str, part: Part, file: SourceFile, bundle: Bundle) -> Source
     if title(part.header)[0] and part.header != plain_header(name.rpartition("/")[2]):
         document.metadata[HEADER_KEY] = part.header
     if len(sentences) == 1 and not syntax.constituents:
+        amounts.check_text(file.name, document.text)
         mentions = [span for entity in chains.entities for span in entity]
         syntax.sentences = _found_sentences(document.text, syntax, mentions)
     return document

@@ -9,6 +9,7 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 
 from corpora.formats import languages, limits, plain_text
+from corpora.formats.amounts import Amount, check_text
 from corpora.formats.bundle import Bundle, Format, ReadOptions
 from corpora.formats.decoding import LINE_END, peek
 from corpora.formats.names import tidy
@@ -75,6 +76,7 @@ def _document(file: SourceFile, part: Part, source: str, bundle: Bundle) -> Sour
     document = assemble(part.name or file.path.stem, file.name, source, part.sentences)
     document.metadata, options = part.metadata, bundle.options
     if file.suffix == TOKENS and document.syntax:
+        check_text(file.name, document.text)
         language = languages.of(document, bundle.aside())
         document.syntax.sentences = segment_marks.found_sentences(document, language)
     has_no_scheme = options.unit == ReadOptions().unit and not options.builds_scheme
@@ -104,7 +106,7 @@ def _add_chains(document: SourceDocument, part: Part, bundle: Bundle) -> None:
 
 
 def _parts(file: SourceFile, bundle: Bundle) -> list[Part]:
-    parts = [Part()]
+    parts, amount = [Part()], Amount()
     layout: list[str] = []
     problems: list[Problem] = []
     for comments, lines in _blocks(file.name, bundle.decode(file)):
@@ -121,6 +123,8 @@ def _parts(file: SourceFile, bundle: Bundle) -> list[Part]:
         except BadInput as error:
             problems += error.problems
             limits.check_problems(problems)
+        limits.check_document_clauses(file.name, len(parts[-1].sentences))
+        amount.add(file.name, documents=len(parts[-1].sentences) == 1, clauses=1)
     if problems:
         raise BadInput(problems)
     if filled := [part for part in parts if part.sentences]:

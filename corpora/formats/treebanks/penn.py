@@ -43,7 +43,10 @@ class Node:
 
 def sentences(file: SourceFile, bundle: Bundle) -> list[Sentence]:
     problems: list[Problem] = []
-    found = [_sentence(tree) for tree in _trees(file.name, bundle.decode(file), problems)]
+    found = []
+    for tree in _trees(file.name, bundle.decode(file), problems):
+        found.append(_sentence(tree))
+        limits.check_document_clauses(file.name, len(found))
     if problems:
         raise BadInput(problems)
     if spoken := [sentence for sentence in found if sentence.tokens]:

@@ -1,3 +1,5 @@
+from itertools import pairwise
+
 import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 
@@ -5,8 +7,8 @@ from annotation import importing
 from annotation.importing import storing
 from annotation.models import Edit, Item, Judgment, Member, ProjectDocument, UploadedFile
 from annotation.work import assignment, batches
-from corpora.formats import BadInput, Reading, SourceJudgment
-from corpora.models import Document
+from corpora.formats import BadInput, Reading, SourceFile, SourceJudgment, limits, read
+from corpora.models import Document, Segment
 from jobs.running import run_pending
 from tests.cast import EVENT, STATE, document, features, save
 from tests.corpora.formats import samples
@@ -144,3 +146,27 @@ def test_a_corpus_is_previewed_and_stored_under_the_names_of_members(team):
     importing.read_again(upload, {"confirmed": True})
     run_pending()
     assert Judgment.objects.get(member=team.ann).values["se_type"] == ["STATE"]
+
+
+def test_a_large_document_is_written_in_short_transactions(team, monkeypatch):
+    monkeypatch.setattr(storing, "ROWS_AT_ONCE", 4)
+    team.project.passage_size = 2
+    tables, counts = (Segment, Item, Judgment), [0]
+
+    def guard():
+        counts.append(sum(table.objects.count() for table in tables))
+
+    reading = Reading([labelled("lion", *[{"Zoe": STATE}, {"Zoe": EVENT}] * 6)])
+    importing.import_reading(team.project.imports.create(), reading, guard=guard)
+    assert max(after - before for before, after in pairwise(counts)) == 4
+    stored = Judgment.objects.order_by("item__number").values_list("item__number", "values")
+    assert [number for number, values in stored if values == stored[0][1]] == [1, 3, 5, 7, 9, 11]
+    assert len(stored) == 12
+
+
+def test_a_text_with_more_clauses_than_it_seemed_to_have_is_refused(team, monkeypatch):
+    monkeypatch.setattr(limits, "DOCUMENT_CLAUSES", 1)
+    reading = read([SourceFile("a.txt", b"Owls hunt at night because mice come out then.")])
+    with pytest.raises(BadInput, match="a document is over the limit of 1 clauses"):
+        importing.import_reading(team.project.imports.create(), reading)
+    assert not Document.objects.exists()
