@@ -3,6 +3,7 @@ import io
 import json
 import random
 import re
+import tomllib
 import zipfile
 
 import cassis
@@ -340,5 +341,9 @@ def test_the_api_builds_a_scheme_only_from_spans_and_only_for_a_project_without_
 
     assert "no spans or relations" in upload("a.txt", "Owls hunt.").json()["problems"][0]
     [prodigy] = tool_files.prodigy().items()
-    assert upload(*prodigy).json()["summary"]["scheme"] == lena.get("scheme/").json()["source"]
+    built = upload(*prodigy).json()["summary"]["scheme"]
+    # The project's file also has its settings, and the import has found one annotator an item.
+    assert tomllib.loads(lena.get("scheme/").json()["source"]) == tomllib.loads(built) | {
+        "overlap": 1
+    }
     assert "has texts already" in upload(*prodigy).text
