@@ -96,6 +96,19 @@ def consistent_reads() -> Iterator[None]:
         connection.cursor().execute("ROLLBACK")
 
 
+@contextmanager
+def sorting_on_disk() -> Iterator[None]:
+    """SQLite is set to sort in memory, where a whole table may not fit."""
+    if connection.vendor != "sqlite" or connection.in_atomic_block:
+        yield
+        return
+    connection.cursor().execute("PRAGMA temp_store=FILE")
+    try:
+        yield
+    finally:
+        connection.cursor().execute("PRAGMA temp_store=MEMORY")
+
+
 def update_statistics() -> None:
     """Tell PostgreSQL's planner about a large write now, and not in a minute.
 

@@ -12,18 +12,19 @@ from django.db import connection, models
 from annotation.models import DismissedProposal, Edit, Item, Ruling
 from annotation.repair import proposals
 from annotation.schemes import Scheme, Values
+from clausewise.archive.ids import NewIds
 from clausewise.archive.tables import Column
 
-Ids = dict[type[models.Model], dict[int, int]]
+Ids = dict[type[models.Model], NewIds]
 Convert = Callable[[Any], Any]
 
 
 def converter(column: Column, ids: Ids, scheme: Scheme) -> Convert:
     """A function that raises ValueError for a cell that does not fit the column."""
     if isinstance(column, models.ForeignKey):
-        convert = _reference(ids.setdefault(column.related_model, {}))  # type: ignore[arg-type]
+        convert = _reference(ids.setdefault(column.related_model, NewIds()))  # type: ignore[arg-type]
     elif column.model is DismissedProposal and column.name == "mark":
-        convert = partial(proposals.mark_with_new_id, new_ids=ids.setdefault(Item, {}))
+        convert = partial(proposals.mark_with_new_id, new_ids=ids.setdefault(Item, NewIds()))
     elif isinstance(column, models.JSONField):
         convert = lru_cache(10_000)(_json(column, ids, scheme))
     elif isinstance(column, models.DateTimeField):
@@ -44,7 +45,7 @@ def converter(column: Column, ids: Ids, scheme: Scheme) -> Convert:
     return checked
 
 
-def _reference(known: dict[int, int]) -> Convert:
+def _reference(known: NewIds) -> Convert:
     # Only ids of this archive resolve, so no row can reach into another project.
     return known.__getitem__
 

@@ -18,6 +18,7 @@ from annotation.learner import upkeep
 from annotation.models import Import, Item, Member, Passage, Project, Round, Ruling
 from annotation.projects import lifecycle, members, reclaiming
 from clausewise.archive import cells
+from clausewise.archive.ids import NewIds
 from clausewise.archive.tables import FORMAT, MANIFEST, PROJECT, TABLES, VERSION, ArchivedTable
 from common.bulk import insert_rows, update_statistics
 from corpora.formats import BadInput, archives, limits
@@ -104,8 +105,8 @@ class _Reader:
             }
             insert_rows(Project, list(settings), [list(settings.values())], **own)
         project = corpus.projects.get()
-        self.ids[Project] = {self.manifest["project_id"]: project.pk}
-        self.ids[Corpus] = {self.manifest["corpus_id"]: corpus.pk}
+        self.ids[Project] = NewIds([(self.manifest["project_id"], project.pk)])
+        self.ids[Corpus] = NewIds([(self.manifest["corpus_id"], corpus.pk)])
         return project
 
     def load(self, table: ArchivedTable, project: Project) -> None:
@@ -172,7 +173,7 @@ class _Pending:
         self, table: ArchivedTable, project: Project, fields: list[str], ids: cells.Ids
     ) -> None:
         self.table, self.project, self.fields = table, project, fields
-        self.ids = ids.setdefault(table.model, {})
+        self.ids = ids.setdefault(table.model, NewIds())
         self.rows: dict[int, list[Any]] = {}
         self.size = self.stored = self.last_id = 0
 
@@ -195,7 +196,7 @@ class _Pending:
             .filter(pk__gt=self.last_id)
             .values_list("pk", flat=True)
         )
-        self.ids.update(zip(self.rows, new, strict=True))
+        self.ids.extend(zip(self.rows, new, strict=True))
         self.stored += len(new)
         self.rows, self.size, self.last_id = {}, 0, new[-1]
 

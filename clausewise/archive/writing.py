@@ -15,7 +15,7 @@ from agreement.adjudication import draft_rulings
 from annotation.judgments import fingerprints
 from annotation.models import Project, Worker
 from clausewise.archive.tables import FORMAT, MANIFEST, PROJECT, TABLES, VERSION, ArchivedTable
-from common.bulk import consistent_reads
+from common.bulk import consistent_reads, sorting_on_disk
 
 ROWS_AT_ONCE = 2000
 TEXTS_AT_ONCE = 20
@@ -27,6 +27,7 @@ def write(project: Project, file: IO[bytes], *, worker_ids: bool = False) -> Non
     Workers' ids on their platform are in it only with `worker_ids`.
     """
     with (
+        sorting_on_disk(),
         consistent_reads(),
         zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED, compresslevel=3) as archive,
     ):
