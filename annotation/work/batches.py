@@ -211,8 +211,9 @@ def send_back(
     batch_ids = list(returnable.values_list("batch", flat=True).distinct())
     passes.end(returnable)
     count = returnable.update(submitted_at=None, needs_recheck=recheck or F("needs_recheck"))
-    open_again(Batch.objects.filter(pk__in=batch_ids), because)
-    changes.announce(project.pk, project.documents.filter(items__judgments__batch__in=batch_ids))
+    returned = Batch.objects.filter(pk__in=batch_ids)
+    open_again(returned, because)
+    changes.announce_passages(project.pk, returned.values_list("passage", flat=True))
     return count + postponed
 
 
