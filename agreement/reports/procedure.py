@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Iterator
 
-from django.db.models import Count, Exists, F, OuterRef, Q, QuerySet
+from django.db.models import Count, F, Q, QuerySet
 
 from agreement.figures.wording import counted, listed
 from agreement.reports.suggestions import methods as by_models
@@ -25,9 +25,14 @@ def judgments(project: Project) -> JudgmentQuerySet:
 
 def _beside_main(project: Project, kind: Round.Kind) -> JudgmentQuerySet:
     """Those of `judgments` in another round's batches, found without going through the rest."""
-    in_corpus = Exists(Item.objects.of(project).filter(pk=OuterRef("item")))
-    rounds = project.rounds.filter(kind=kind)
-    return Judgment.objects.filter(in_corpus, batch__passage__round__in=rounds)
+    # As ids, so that PostgreSQL's planner knows how few passages they have.
+    rounds = list(project.rounds.filter(kind=kind).values_list("pk", flat=True))
+    return Judgment.objects.filter(
+        batch__passage__round__in=rounds,
+        item__retired_at=None,
+        item__document__is_live=True,
+        item__document__for_training=False,
+    )
 
 
 def plan(project: Project) -> Iterator[str]:
