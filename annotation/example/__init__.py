@@ -72,9 +72,8 @@ def _document(text: dict[str, Any], scheme: schemes.Scheme) -> SourceDocument:
         ]
         segments.append(segment)
         whole += clause + " "
-    return SourceDocument(
-        text["name"], whole.strip(), "example", {"genre": text["genre"]}, segments
-    )
+    metadata = {"genre": text["genre"]}
+    return SourceDocument(text["name"], whole.strip(), "example", metadata, segments, language="en")
 
 
 def _values(keys: str, scheme: schemes.Scheme) -> schemes.Values:

@@ -20,11 +20,12 @@ class AssignmentSettingsForm(forms.ModelForm):  # type: ignore[type-arg]
             "assigns_automatically": "Hand out unassigned passages automatically",
             "informative_first": "Hand out the most informative passages first",
             "sample_share": "Percentage of passages that get the overlap",
-            "sample_seed": "Random seed for choosing those passages",
+            "sample_seed": "Random seed for drawing the passages that get the overlap",
             "abandoned_after_days": "Days until an untouched batch is offered to others",
         }
         help_texts = {
             "assigns_automatically": "Annotators are paired with each other equally often.",
+            "overlap": "How many annotators label each item.",
             "informative_first": "Those that the learner is least sure of.",
             "sample_share": "Drawn in each genre. The rest is labelled once.",
         }

@@ -32,15 +32,16 @@ def home(request: SignedInRequest) -> HttpResponse:
 
 @for_users_who(lifecycle.may_create)
 def new(request: SignedInRequest) -> HttpResponse:
-    form = NewProjectForm(
-        posted(request), request.FILES or None, initial={"scheme": "situation-entities"}
-    )
+    usual = "situation-entities"
+    form = NewProjectForm(posted(request), request.FILES or None, initial={"scheme": usual})
     if form.is_valid():
         data = form.cleaned_data
         project = lifecycle.create(data["name"], data["own_scheme"] or data["scheme"], request.user)
         builds = form.data["scheme"] == form.FROM_FILES and not data["own_scheme"]
         return redirect(reverse("texts", args=[project.slug], query={"build": 1} if builds else {}))
-    offered = [schemes.builtin(name) for name in schemes.builtin_names()]
+    # The ticked one comes first, or it would lie below the edge of a laptop's screen.
+    names = sorted(schemes.builtin_names(), key=lambda name: name != usual)
+    offered = [schemes.builtin(name) for name in names]
     return render(request, "annotation/new_project.html", {"form": form, "schemes": offered})
 
 

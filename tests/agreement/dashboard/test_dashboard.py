@@ -47,4 +47,5 @@ def test_the_example_has_figures_disputes_and_work_left_and_says_who_labelled_it
     assert re.search(r'id="headline">0\.[5-8]', dashboard)
     assert "⚑" in lena.get(f"/projects/{project.slug}/queue/").text
     assert "Get the next batch" in lena.get(f"/projects/{project.slug}/work/").text
+    assert "cut by the built-in segmenter" in lena.get(f"/projects/{project.slug}/clauses/").text
     assert not Judgment.objects.filter(oddity__in=["forbidden", "differs"]).exists()
