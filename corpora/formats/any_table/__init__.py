@@ -37,6 +37,7 @@ def read_tables(bundle: Bundle, others: list[SourceDocument]) -> list[SourceDocu
     of_rows, amount = [], Amount()
     for layout in opened:
         with bundle.collecting_problems():
+            _check_texts(layout)
             _finish(layout, bundle)
             if _holds_documents(layout):
                 added.extend(amount.admit(_texts(layout, bundle)))
@@ -55,6 +56,18 @@ def read_tables(bundle: Bundle, others: list[SourceDocument]) -> list[SourceDocu
             added.extend(_add_rows(own, beside.get(name.casefold(), []), bundle))
     _check_chosen_columns(opened, bundle)
     return added
+
+
+def _check_texts(layout: Layout) -> None:
+    """Each different text is at least a clause, which is known before any row is built."""
+    if not layout.words:
+        return
+    place, column = layout.tables[0].place, layout.survey.column
+    texts = len({*column(layout.words).values} - {""})
+    Amount().add(place, clauses=texts)
+    if layout.has("document"):
+        documents = len(column(layout.roles["document"]).values)
+        limits.check_document_clauses(place, texts // max(documents, 1))
 
 
 def _counted(rows: Iterable[Entry], amount: Amount) -> Iterator[Entry]:

@@ -77,3 +77,11 @@ def test_the_files_of_an_import_add_up(what, make, monkeypatch):
 
 def test_stops_inside_words_and_runs_of_white_space_are_not_counted():
     assert amounts.clauses_in("It is 3.5 km... See a.org!\r\n\r\n  Go.[1] Now.\n") == 4
+
+
+@pytest.mark.parametrize("limit", ["IMPORT_CLAUSES", "DOCUMENT_CLAUSES"])
+def test_a_table_of_too_many_texts_is_refused_before_its_rows_are_built(limit, monkeypatch):
+    monkeypatch.setattr(limits, limit, MOST)
+    monkeypatch.delattr("corpora.formats.any_table.entries")
+    with pytest.raises(BadInput, match="over the limit of 5 clauses"):
+        reading({"a.csv": rows("document,segment", "a,Owls {}", MOST + 1)})
