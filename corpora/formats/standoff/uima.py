@@ -61,7 +61,7 @@ def _load(file: SourceFile, bundle: Bundle) -> Any:
     except (BadInput, MemoryError):
         raise
     except Exception as error:  # cassis lets through whatever Python raises on a wrong value.
-        detail = str(getattr(error, "message", error))[:200]
+        detail = storable(str(getattr(error, "message", error))[:200])
         cause = f"this is no CAS that fits its type system ({type(error).__name__}: {detail})"
         raise BadInput.at(file.name, cause) from error
 

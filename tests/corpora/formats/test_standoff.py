@@ -164,6 +164,11 @@ def test_xmi_needs_its_own_type_system():
     assert "webanno.custom.Relation" in problems(files)[0]
 
 
+def test_a_refusal_quotes_only_characters_that_can_be_stored():
+    cas = {"%TYPES": {}, "%VIEWS": {}, "%FEATURE_STRUCTURES": [{"%ID": 1, "%TYPE": "a\ud800"}]}
+    assert "[a\ufffd]" in problems({"a.json": json.dumps(cas)})[0]
+
+
 def test_cassis_is_not_loaded_for_other_files():
     code = "import sys, corpora.formats.writers; sys.exit('cassis' in sys.modules)"
     assert subprocess.run([sys.executable, "-c", code], check=False).returncode == 0
