@@ -94,7 +94,8 @@ def long_columns(survey: Survey, judged: Sequence[str], taken: Mapping[str, str]
         if field and field not in taken:
             found[field] = key
     if judged and not (found or taken):
-        raise _ask_which(survey, survey.options.headline, judged)
+        options = survey.options
+        raise _ask_which(survey, options.headline or next(iter(options.fields)), judged)
     return found
 
 

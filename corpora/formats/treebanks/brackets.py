@@ -9,7 +9,8 @@ from corpora.formats import limits
 from corpora.formats.bundle import Bundle
 from corpora.formats.sources import BadInput, Problem, SourceChains, Span, Token
 
-BRACKET = re.compile(r"\(([^()|]+)(\))?|([^()|]+)\)|\|")
+# A closing one is sought only from the start of a name, or a long cell would take quadratic time.
+BRACKET = re.compile(r"\(([^()|]+)(\))?|(?<![^()|])([^()|]+)\)|\|")
 PIECE = re.compile(r"\[([0-9]{1,3})/([0-9]{1,3})\]")
 ENTITY_KEYS = ("eid", "grp")
 

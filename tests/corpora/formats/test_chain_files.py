@@ -104,6 +104,11 @@ def test_faults_are_listed_by_file_and_line():
     ]
 
 
+def test_a_very_long_cell_is_refused():
+    text = f"#begin document (a); part 000\n1 Owls (0)\n2 hunt {'7' * 200_000}\n#end document\n"
+    assert "is not made of brackets" in problems({"a.conll": text})[0]
+
+
 def test_a_file_of_another_shared_task_is_skipped():
     found = reading({"x/a.txt": "Owls hunt.", "x/ner.conll": "Owls NNS B-NP O\nhunt VBP B-VP O\n"})
     assert found.notes == ["x/ner.conll: skipped, because the format is not known"]

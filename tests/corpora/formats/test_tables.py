@@ -1,6 +1,6 @@
 import pytest
 
-from corpora.formats import BadInput
+from corpora.formats import BadInput, ReadOptions, SourceFile, read
 from tests.corpora.formats.samples import rows_by_file
 
 TABLE = 'filename|id|note\na.txt|007|"one, two;\n""three"""\nb.txt|8|NA\n'
@@ -46,3 +46,9 @@ def test_a_long_cell_is_read():
 def test_a_broken_table_is_refused_with_its_line(content, problem):
     with pytest.raises(BadInput, match=problem):
         rows(content)
+
+
+def test_an_unknown_column_of_labels_is_asked_about_even_if_no_field_leads():
+    file = SourceFile("a.csv", b"id,text,annotator,guess\n1,Owls,P1,bird\n1,Owls,P2,fish\n")
+    with pytest.raises(BadInput, match="which column holds the labels"):
+        read([file], options=ReadOptions(fields={"kind": "Kind"}))
