@@ -13,7 +13,7 @@ def drop_sums(apps: Any, editor: Any) -> None:
 
 
 class Migration(migrations.Migration):
-    dependencies = [("agreement", "0007_tasks")]
+    dependencies = [("agreement", "0006_sets_by_label")]
     operations = [
         migrations.AddField("sum", "basis", models.JSONField(default=list)),
         migrations.RunPython(drop_sums, migrations.RunPython.noop),
