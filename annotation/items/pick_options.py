@@ -29,6 +29,12 @@ def of(document: ProjectDocument, items: Sequence[Item]) -> dict[int, Surroundin
     return {item.pk: _surroundings(item, scheme, offers, starts) for item in staged}
 
 
+def options(item: Item, offers: Offers) -> dict[str, list[dict[str, Any]]]:
+    """For each pick of the item's stage, the spans to choose from."""
+    fields = _picks(item.document.project.scheme.at(item.stage))
+    return {field.name: offers.options(item, field) for field in fields}
+
+
 def _surroundings(item: Item, scheme: Scheme, offers: Offers, paragraphs: set[int]) -> Surroundings:
     fields, given = _picks(scheme.at(item.stage)), list(_given(item, scheme))
     options = {field.name: offers.options(item, field) for field in fields}

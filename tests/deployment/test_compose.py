@@ -51,7 +51,8 @@ def test_the_site_and_the_workers_wait_for_one_migration_and_share_no_folder(ser
     for service in (services["web"], services["worker"]):
         assert service["depends_on"]["migrate"]["condition"] == "service_completed_successfully"
         assert service["read_only"]
-        assert "volumes" not in service
+    assert "volumes" not in services["web"]
+    assert [volume["target"] for volume in services["worker"]["volumes"]] == ["/backups"]
     assert [volume["type"] for volume in services["postgres"]["volumes"]] == ["volume"]
 
 

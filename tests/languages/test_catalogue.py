@@ -18,7 +18,8 @@ NO_WORDS = {"Clausewise", "Enter", "Esc", "Tab", "XXXX"}
 OF_REVIEWERS = "lead questions setup worker workers accounts chips manage"
 # What a page of annotators says to a lead or adjudicator alone, who get it in English.
 TO_REVIEWERS = {
-    "annotation/guideline.html": "Edit judgment Send back older ones Imported with no version",
+    "annotation/guideline.html": "Edit judgment Send back older ones Imported with no version "
+    "Counting judgments",
     "annotation/history.html": "Open for adjudication Rulings",
     "annotation/items.html": "all gave appear here once lead has unless you may still have to "
     "label them",

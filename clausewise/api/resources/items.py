@@ -4,12 +4,11 @@ from django.db.models import QuerySet, prefetch_related_objects
 from django.shortcuts import get_object_or_404
 from rest_framework import serializers
 
-from annotation.items import spans
+from annotation.items import pick_options, spans
 from annotation.items.picking import Offers
 from annotation.models import Item, Member, Role
 from annotation.projects.access import EVERYONE
 from annotation.review import history
-from annotation.schemes.kinds import PickField
 from clausewise.api.operations import Call, operation
 from clausewise.api.paging import PageQuery
 from clausewise.api.parsing import Shape, an_id, whole_number
@@ -61,16 +60,9 @@ class ItemShape(Shape):
     def get_options(self, item: Item) -> dict[str, list[dict[str, Any]]]:
         if self._is_hidden(item):  # They lie within an earlier answer.
             return {}
-        picks = item.document.project.scheme.at(item.stage).of_kind(PickField)
         # A document's sentences and parse are read once for all its items.
         known = self.context.setdefault("offers", {})
-        if picks and item.document_id not in known:
-            known[item.document_id] = Offers(item.document)
-        return {
-            field.name: known[item.document_id].options(item, field)
-            for field in picks
-            if field.asked
-        }
+        return pick_options.options(item, known.setdefault(item.document_id, Offers(item.document)))
 
     def get_parts(self, item: Item) -> list[list[int]]:
         return [list(part) for part in spans.of(item)]

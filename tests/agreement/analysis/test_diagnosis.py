@@ -68,7 +68,7 @@ def test_a_word_of_the_disputed_clauses_stands_out(trio, visit):
     found = (
         visit(trio.lena).get(trio.url("dashboard/diagnosis/words/?field=se_type")).context["words"]
     )
-    assert [(word.text, word.disputed, word.items) for word in found] == [("you", 6, 6)]
+    assert [(word["text"], word["disputed"], word["items"]) for word in found] == [("you", 6, 6)]
 
 
 def test_a_blind_lead_gets_no_clause_from_a_number(trio, visit):
