@@ -1,9 +1,13 @@
-"""A lead's tasks that need figures. See `annotation.projects.tasks`."""
+"""A lead's tasks and exports that need figures. See `annotation.projects.tasks`."""
 
 from typing import Any
 
+from django.dispatch import receiver
+
 from agreement import estimates
 from agreement.estimates import Method, preview
+from annotation.exporting.dataset import Contents
+from annotation.items.changes import card_wanted
 from annotation.models import Member
 from annotation.projects.tasks import Result, action
 
@@ -24,3 +28,10 @@ def freeze_report(lead: Member, name: str, **options: Any) -> Result:
 
     frozen = freezing.freeze(lead.project, name, lead, **options)
     return {"frozen_report": frozen.pk, "name": frozen.name}
+
+
+@receiver(card_wanted)
+def _describe_dataset(contents: Contents, **kwargs: Any) -> str:
+    from agreement.reports import dataset_card  # brings NumPy
+
+    return dataset_card.card(contents)

@@ -2,10 +2,8 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
-from typing import Any
 
 from django.db.models import Count
-from django.dispatch import receiver
 from django.utils import timezone
 
 from agreement.display.document import Table
@@ -17,7 +15,6 @@ from agreement.reports.report import Report, build
 from agreement.snapshots import refreshing
 from annotation.exporting.dataset import MODEL_LABELLED, SCHEME_FILE, Contents
 from annotation.exporting.source import Export
-from annotation.items.changes import card_wanted
 from annotation.models import Gold, Member
 from annotation.schemes import Field, Scheme
 from corpora.formats.writers.parquet import path_of
@@ -33,8 +30,7 @@ CREDITS = {"source": "Source", "citation": "Citation", "licence": "Licence", "li
 MOST_LISTED = 20
 
 
-@receiver(card_wanted)
-def card(contents: Contents, **kwargs: Any) -> str:
+def card(contents: Contents) -> str:
     export = contents.export
     project = export.project
     refreshing.recount(project)

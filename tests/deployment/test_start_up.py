@@ -4,6 +4,7 @@ import sys
 LOADED = """
 import sys, django
 django.setup()
+assert "numpy" not in sys.modules, "every command would wait for it"
 import clausewise.cli, clausewise.urls
 large = {"cassis", "pandas", "pdfminer", "pyarrow", "scipy", "sklearn", "spacy"}
 print(*large & sys.modules.keys())
