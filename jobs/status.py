@@ -58,12 +58,17 @@ def delay(kind: str, key: object) -> Delay | None:
     job = next((each for each in reversed(newest) if each.finished_at is None), None)
     if job is None or not (job.error or (job.not_before or job.queued_at) < now - PATIENCE):
         return None
-    alive = Job.objects.filter(state=Job.State.RUNNING, leased_until__gte=now)
+    alive = with_a_worker()
     if job.state == Job.State.QUEUED:
         return Delay("crowded" if alive.exists() else "unattended", job)
     if not alive.filter(pk=job.pk).exists():
         return Delay("orphaned", job)
     return Delay("retrying" if job.error else "slow", job)
+
+
+def with_a_worker() -> QuerySet[Job]:
+    """Those that are running, and whose lease holds."""
+    return Job.objects.filter(state=Job.State.RUNNING, leased_until__gte=timezone.now())
 
 
 def retriable(jobs: QuerySet[Job]) -> QuerySet[Job]:

@@ -128,11 +128,6 @@ class Redis:
         self._process.kill()
         self._process.wait()
 
-    def flush(self):
-        with socket.create_connection(("127.0.0.1", self.port)) as connection:
-            connection.sendall(b"FLUSHALL\r\n")
-            assert connection.recv(16) == b"+OK\r\n"
-
 
 @contextmanager
 def postgresql():

@@ -9,14 +9,13 @@ from django.conf import settings
 from django.core import mail
 from django.db import DatabaseError
 from django.urls import reverse
-from django.utils import timezone
 
 from clausewise.addresses import THIS_MACHINE
 from clausewise.backup import database, upgrading
 from clausewise.upkeep import checks, schedule
 from clausewise.upkeep.checks import Finding, State
 from common.errors import Refused
-from jobs import queue
+from jobs import queue, status
 from jobs.models import LEASE, Job
 
 SECONDS_TO_ANSWER = LEASE.total_seconds() / 6
@@ -71,7 +70,7 @@ def _worker() -> Finding:
     pings.delete()
     if is_answered:
         return Finding("Worker", State.OK, "A worker took a job.")
-    if Job.objects.filter(state=Job.State.RUNNING, leased_until__gte=timezone.now()).exists():
+    if status.with_a_worker().exists():
         remedy = "If it stays so, look at the Jobs page, or start another worker."
         return Finding("Worker", State.WARNING, "The workers are busy with other jobs.", remedy)
     return checks.no_worker(f"None took a job within {SECONDS_TO_ANSWER:g} s.")

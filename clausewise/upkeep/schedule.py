@@ -67,5 +67,5 @@ def _back_up(job: Job) -> None:
 
 @queue.handles(PING)
 def _answer(job: Job) -> None:
-    """That this job ends is the answer."""
+    """Its end is the answer, and its report gives the doctor fresh figures."""
     _report()
