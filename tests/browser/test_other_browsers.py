@@ -12,7 +12,7 @@ import pytest
 from django.conf import settings
 from django.core.servers.basehttp import WSGIRequestHandler
 from selenium import webdriver
-from selenium.common.exceptions import StaleElementReferenceException
+from selenium.common.exceptions import StaleElementReferenceException, WebDriverException
 from selenium.webdriver import ActionChains, Keys
 from selenium.webdriver.common.by import By
 from selenium.webdriver.support.wait import WebDriverWait
@@ -77,18 +77,29 @@ class Page:
             if holding
             else keys.send_keys(key)
         ).perform()
-        self.until(lambda driver: driver.current_url != before)
-        self.until(lambda driver: driver.execute_script("return document.readyState") == "complete")
+        self._await_other_than(before)
+
+    def open(self, address):
+        self.driver.get(address)
+        self._await_other_than("about:blank")
+
+    def _await_other_than(self, address):
+        """WebKit's driver returns before a page's modules have run, when keys do nothing yet."""
+        loaded = "return location.href != arguments[0] && document.readyState == 'complete'"
+        # A script that the old page has begun may be cut off by the new one.
+        wait = WebDriverWait(self.driver, 30, 0.05, [WebDriverException])
+        wait.until(lambda driver: driver.execute_script(loaded, address), f"still at {address}")
 
 
 @pytest.fixture
 def browse(browser, live_server, transactional_db, visit):
     def signed_in(who, path):
-        browser.get(f"{live_server.url}/sign-in/")
+        page = Page(browser)
+        page.open(f"{live_server.url}/sign-in/")
         session = visit(who).cookies[settings.SESSION_COOKIE_NAME]
         browser.add_cookie({"name": session.key, "value": session.value, "path": "/"})
-        browser.get(live_server.url + path)
-        return Page(browser)
+        page.open(live_server.url + path)
+        return page
 
     yield signed_in
     browser.get("about:blank")
@@ -133,7 +144,7 @@ def test_work_done_offline_survives_leaving_the_page(browse, team, monkeypatch):
         page.expect("#save-status", "3 unsaved · offline")
         page.driver.get("about:blank")
         assert not Edit.objects.exists()
-    page.driver.get(address)
+    page.open(address)
     eventually(lambda: Edit.objects.count() == 3)
     assert stored(page, "se_type") == TYPES
 
