@@ -1,7 +1,6 @@
 """The real settings, with a data folder of their own and none of the developer's services."""
 
 import atexit
-import gc
 import os
 import shutil
 import tempfile
@@ -20,8 +19,7 @@ for _name in (
 ):
     os.environ.pop(_name, None)
 
-# They make the many short tests quicker.
-gc.set_threshold(100_000)
+# It makes the many short tests quicker.
 os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 
 from clausewise.settings import *  # noqa: E402, F403

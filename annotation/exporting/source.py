@@ -1,5 +1,6 @@
 """What an export reads: the labels that its reader may see, a few documents at a time."""
 
+import json
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
@@ -9,7 +10,7 @@ from operator import itemgetter
 from typing import Any
 
 from django.db.models import Count, QuerySet
-from django.db.models.fields.json import KeyTransform
+from django.db.models.fields.json import KT, KeyTransform
 from django.utils.crypto import salted_hmac
 
 from annotation.items import spans
@@ -105,7 +106,7 @@ class Export:
     def groups(self) -> Iterator[Documents]:
         """The documents, several together, since a query for each costs as much as its rows."""
         documents = self.project.documents.in_corpus().order_by("pk")
-        sizes = list(documents.annotate(size=Count("items")).values_list("pk", "size"))
+        sizes = list(documents.values_list("pk").annotate(Count("items")))
         done = 0
         for portion in portions(sizes, itemgetter(1), count=DOCUMENTS_AT_ONCE, total=ITEMS_AT_ONCE):
             ids = [pk for pk, _ in portion]
@@ -139,15 +140,16 @@ def place_columns(project: Project) -> list[str]:
 def places(documents: Documents) -> Iterator[tuple[int, Row]]:
     """Each item in order, with its cells of `place_columns`."""
     items = Item.objects.current().filter(document__in=documents).order_by("number", "stage")
-    fields = ["pk", "number", "begin", "end", "stage", f"metadata__{spans.PARTS}"]
+    fields = ["pk", "number", "begin", "end", "stage", KT(f"metadata__{spans.PARTS}")]
     items_of = _by_first(items.values_list("document", *fields))
     scheme = documents[0].project.scheme
     stages: list[Row] = [(stage.name,) for stage in scheme.stages] or [()]
+    has_parts = bool(scheme.parts)
     for document in documents:
         text, about = document.version.text, (document.name, document.genre)
         for item, number, begin, end, stage, parts in items_of[document.pk]:
-            words = _words(text, begin, end, parts)
-            if scheme.parts:
+            words = _words(text, begin, end, json.loads(parts) if parts else None)
+            if has_parts:
                 words += tuple(part.text for part in scheme.parts.shown(text[begin:end]))
             yield item, (*about, item, number, begin, end, *words, *stages[stage])
 

@@ -18,7 +18,7 @@ from annotation.suggestions import sample
 from common.pacing import one_ahead
 from corpora.formats.labels import GOLD
 from corpora.formats.tables.headings import IN_AGREEMENT
-from corpora.formats.writers import Shape, Table
+from corpora.formats.writers import Joined, Shape, Table
 
 WHO = ["annotator", "annotator_kind", "round", "submitted"]
 EXTRAS = ["flagged", "comment", "seconds", "guideline_version"]
@@ -35,11 +35,12 @@ def judgments(export: Export) -> Table:
     columns = [*place_columns(export.project), *WHO, *export.project.scheme.columns, *EXTRAS]
     has_crowd = Crowd.objects.filter(project=export.project).exists()
     columns += [ORDER_COLUMN] * bool(export.project.scheme.parts.shuffled)
-    models = export.project.members.filter(kind=Member.Kind.MODEL)
+    models = list(export.project.members.filter(kind=Member.Kind.MODEL))
     is_rated = Judgment.objects.filter(member__in=models, confidence__isnull=False).exists()
     columns += ["set_aside"] * has_crowd + ["confidence"] * is_rated
     columns += suggestions.COLUMNS * export.project.has_lots
-    return Table(columns, _judgment_rows(export, has_crowd, is_rated), SHAPES | _shapes(export))
+    rows = Joined(_places_and_judgments(export, has_crowd, is_rated))
+    return Table(columns, rows, SHAPES | _shapes(export))
 
 
 def gold(export: Export) -> Table:
@@ -69,7 +70,9 @@ def _shapes(export: Export) -> dict[str, Shape]:
     return {name: field.plain_shape() for name, field in export.columns.items()}
 
 
-def _judgment_rows(export: Export, has_crowd: bool, is_rated: bool) -> Iterator[Row]:
+def _places_and_judgments(
+    export: Export, has_crowd: bool, is_rated: bool
+) -> Iterator[tuple[Row, Row]]:
     project = export.project
     kinds = project.members.values_list("pk", "kind")
     people = {member: (export.names[member], kind) for member, kind in kinds}
@@ -101,7 +104,7 @@ def _judgment_rows(export: Export, has_crowd: bool, is_rated: bool) -> Iterator[
             for item, place in places(documents):
                 # By round and then name as exported, since the order of ids would undo anonymity.
                 for _, own in sorted(map(judgment, judged.get(item, ()))):
-                    yield place + own
+                    yield place, own
 
 
 def _mark(condition: Q) -> Case:

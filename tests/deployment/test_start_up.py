@@ -6,7 +6,7 @@ import sys, django
 django.setup()
 assert "numpy" not in sys.modules, "every command would wait for it"
 import clausewise.cli, clausewise.urls
-large = {"cassis", "pandas", "pdfminer", "pyarrow", "scipy", "sklearn", "spacy"}
+large = {"cassis", "pandas", "pdfminer", "pyarrow", "scipy", "sklearn", "spacy", "yaml"}
 print(*large & sys.modules.keys())
 """
 

@@ -9,8 +9,6 @@ from contextlib import ExitStack
 from functools import partial
 from typing import IO, TYPE_CHECKING, Any
 
-import yaml
-
 from corpora.formats.writers.base import (
     Dataset,
     DatasetWriter,
@@ -128,6 +126,8 @@ def _as_object(keys: Mapping[str, Callable[[Any], Any]], cell: Any) -> dict[str,
 
 def _header(dataset: Dataset, rows: Mapping[str, int]) -> str:
     """Each part is a configuration. A model's labels are never the default while others exist."""
+    import yaml  # here, or every command would wait for it
+
     parts: Sequence[str] = list(rows)
     configs = [
         {"config_name": part, "data_files": [{"split": "train", "path": path_of(part)}]}
