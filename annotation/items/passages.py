@@ -46,24 +46,31 @@ def _cut(document: ProjectDocument, project: Project) -> None:
     create([(Passage(**same), [items[position][-1] for position in run]) for run in positions])
 
 
-def cut_unstarted_again(project: Project) -> QuerySet[ProjectDocument]:
-    """Apply a new passage size to documents that nobody has begun. Returns them."""
-    main = project.main_round
+def unstarted(project: Project, documents: QuerySet[ProjectDocument]) -> QuerySet[ProjectDocument]:
+    """Those of the documents that a new passage size applies to, since nobody has begun them."""
     if project.scheme.anaphors:  # each is a passage of its own
-        return project.documents.none()
+        return documents.none()
     begun = (
         Q(batches__isnull=False) | Q(stage__gt=0) | Q(followers__round__kind=Round.Kind.QUESTION)
     )
-    started = main.passages.filter(begun).document_ids()
-    unstarted = project.documents.in_corpus().exclude(pk__in=started)
-    old = main.passages.filter(document__in=unstarted)
+    own = project.main_round.passages.filter(document__in=documents)
+    started = Passage.objects.filter(pk__in=own.filter(begun).values("pk")).document_ids()
+    return documents.exclude(pk__in=started)
+
+
+def cut_unstarted_again(
+    project: Project, documents: QuerySet[ProjectDocument]
+) -> QuerySet[ProjectDocument]:
+    """Returns those that it has cut. Documents that share a passage must come together."""
+    main, untouched = project.main_round, unstarted(project, documents)
+    old = main.passages.filter(document__in=untouched)
     # The update locks the rows, and the next query shows whether someone has just taken one.
     old.update(taken=F("taken"))
-    unstarted = unstarted.exclude(pk__in=old.filter(taken__gt=0).document_ids())
-    main.passages.filter(document__in=unstarted).delete()
-    for document in unstarted.select_related("version").iterator(20):
+    untouched = untouched.exclude(pk__in=old.filter(taken__gt=0).document_ids())
+    main.passages.filter(document__in=untouched).delete()
+    for document in untouched.select_related("version").iterator(20):
         _cut(document, project)
-    return unstarted
+    return untouched
 
 
 def follow(passage: Passage, round: Round, item_ids: Iterable[int], overlap: int) -> Passage:

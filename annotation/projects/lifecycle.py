@@ -1,24 +1,21 @@
 """Create a project and change its settings."""
 
-from itertools import chain, count
+from itertools import count
 
 from django.db import transaction
 from django.db.models import QuerySet
 from django.utils.text import slugify
 
 from accounts.models import User
-from annotation.items import changes, passages, short_texts
+from annotation.items import changes
 from annotation.learner import upkeep
 from annotation.models import Member, Project, Round
+from annotation.projects import replanning
+from annotation.projects.replanning import OVERLAP_SETTINGS
 from annotation.schemes import Scheme
-from annotation.work import assignment, finality, overlaps
-from common.pacing import in_turns
+from annotation.work import assignment, finality
 from corpora.models import Corpus
-from jobs.models import Job
-from jobs.queue import enqueue, handles
 
-PLANNING_JOB = "planning"
-OVERLAP_SETTINGS = {"overlap", "genre_overlaps", "sample_share", "sample_seed"}
 GOLD_SETTINGS = {"vote", "thresholds", "single_judgments_are_gold"}
 # Changing one of these goes through all passages.
 SLOW_SETTINGS = {"passage_size", "sample_first", "gives_feedback", *OVERLAP_SETTINGS}
@@ -63,7 +60,7 @@ def create(name: str, scheme: Scheme, lead: User | None, description: str = "") 
 def configure(project: Project, *, plan_later: bool = False, **settings: object) -> None:
     """Change settings, and bring the work that is still to do in line with them.
 
-    With `plan_later`, a job gives the passages their new overlap, in short transactions.
+    With `plan_later`, jobs give the passages their new size, overlap and order.
     """
     before = Project.objects.get(pk=project.pk)
     changed = {name for name, value in settings.items() if getattr(before, name) != value}
@@ -73,39 +70,11 @@ def configure(project: Project, *, plan_later: bool = False, **settings: object)
     for name, value in settings.items():
         setattr(project, name, value)
     project.save(update_fields=list(settings))
-    if "passage_size" in changed:
-        unstarted = passages.cut_unstarted_again(project)
-        short_texts.gather(project, unstarted)
-        overlaps.plan(project, unstarted)
     if project.informative_first and "informative_first" in changed:
         upkeep.start(project)
-    if "sample_first" in changed:
-        overlaps.put_sample_first(project)
-    if changed & OVERLAP_SETTINGS and plan_later:
-        enqueue(PLANNING_JOB, project.pk)
-    elif changed & OVERLAP_SETTINGS:
-        overlaps.plan(project, project.documents.in_corpus())
-        overlaps.plan(project, project.documents.removed())  # They may be restored.
+    (replanning.follow_later if plan_later else replanning.follow)(project, changed)
     if changed & {"passage_size", *OVERLAP_SETTINGS, *GOLD_SETTINGS}:
         changes.announce(project.pk, project.documents.all())
-
-
-@handles(PLANNING_JOB)
-def _plan_in_turns(job: Job) -> None:
-    """It gives way to a later change of the settings, which plans everything again."""
-    row = Project.objects.filter(pk=int(job.key))
-    for project in row.all():
-        settings = {name: getattr(project, name) for name in OVERLAP_SETTINGS}
-        kept = project.documents.in_corpus(), project.documents.removed()
-        for step in in_turns(chain(*(overlaps.steps(project, each) for each in kept))):
-            with transaction.atomic():
-                changes.lock_project(project.pk)
-                if row.values(*OVERLAP_SETTINGS).first() != settings:
-                    return
-                step()
-        with transaction.atomic():
-            changes.lock_project(project.pk)
-            changes.announce(project.pk, project.documents.all())
 
 
 @transaction.atomic

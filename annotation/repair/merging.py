@@ -4,9 +4,9 @@ import json
 import uuid
 from collections import Counter, defaultdict
 from dataclasses import dataclass
-from functools import cache, cached_property
+from functools import cache
 
-from django.db import transaction
+from django.db import connection, transaction
 from django.db.models import QuerySet
 from django.utils import timezone
 
@@ -17,12 +17,23 @@ from annotation.judgments.saving import IMPORTED
 from annotation.judgments.stored_values import StoredValues
 from annotation.models import Edit, Gold, Item, Judgment, Project, Ruling
 from annotation.repair import rescheming
+from annotation.repair.meanwhile import Watch
 from annotation.schemes import Scheme, SchemeError, Values
 from annotation.schemes.editing import Labels
 from annotation.schemes.merging import mergeable, with_merged
 from annotation.work import training
-from common.bulk import insert_rows
+from common.bulk import consistent_reads
 from common.errors import Refused
+
+Changing = list[tuple[Values, Values, int]]
+
+ADD_TO_HISTORIES = """
+    INSERT INTO annotation_edit
+        (judgment_id, "key", made_at, "values", removed, revision, comment, flagged)
+    SELECT id, %s, %s, {values}, '{{}}', revision, comment, flagged
+    FROM annotation_judgment WHERE {rows}
+    ON CONFLICT DO NOTHING
+"""
 
 
 @dataclass(frozen=True)
@@ -68,9 +79,10 @@ class Merge:
         return merged
 
     def preview(self) -> Preview:
-        self.refuse_if_forbidden()
+        changing = self._changing(self._items)
+        self._refuse_forbidden(changing)
         derived: Counter[str] = Counter()
-        for values, merged, count in self._changing:
+        for values, merged, count in changing:
             for each in self.after.derived:
                 if each.name != self.labels.path and values.get(each.name) != merged.get(each.name):
                     derived[each.label] += count
@@ -84,7 +96,7 @@ class Merge:
         )
         kept = {preset.key for preset in self.after.presets}
         return Preview(
-            judgments=sum(count for *_, count in self._changing),
+            judgments=sum(count for *_, count in changing),
             gold=gold,
             rulings=rulings,
             settled=self._settled(),
@@ -97,10 +109,9 @@ class Merge:
     def _items(self) -> QuerySet[Item]:
         return Item.objects.current().filter(document__project=self.project)
 
-    @cached_property
-    def _changing(self) -> list[tuple[Values, Values, int]]:
+    def _changing(self, items: QuerySet[Item]) -> Changing:
         """Each distinct judgment that would change, what it would be, and how many there are."""
-        rows = Judgment.objects.filter(item__in=self._items)
+        rows = Judgment.objects.filter(item__in=items)
         counts = Counter(rows.values_list(StoredValues.AS_TEXT, flat=True).iterator())
         found = ((json.loads(text), count) for text, count in counts.items())
         return [(old, new, n) for old, n in found if (new := self.respell(old)) != old]
@@ -120,9 +131,12 @@ class Merge:
 
         return sum(is_settled(*sorted(texts)) for texts in cast.values())
 
-    def refuse_if_forbidden(self) -> None:
+    def refuse_if_forbidden(self, items: QuerySet[Item]) -> None:
+        self._refuse_forbidden(self._changing(items.filter(retired_at=None)))
+
+    def _refuse_forbidden(self, changing: Changing) -> None:
         reasons: Counter[str] = Counter()
-        for values, merged, count in self._changing:
+        for values, merged, count in changing:
             why = self.after.assess(merged).contradiction
             if why and not self.before.assess(values).contradiction:
                 reasons[why] += count
@@ -134,23 +148,32 @@ class Merge:
             )
 
 
-@transaction.atomic
 def merge(project: Project, field: str, old: str, new: str, *, builds_on: str) -> None:
     """`builds_on` is the fingerprint of the scheme that the preview was made with."""
-    changes.lock_project(project.pk)
+    with consistent_reads():
+        _refuse_if_outdated(project, builds_on)
+        plan, watch = Merge(project, field, old, new), Watch(project)
+        plan.refuse_if_forbidden(watch.all_items())
+        ahead = rewriting.plan(watch.all_items(), plan.respell, with_history=False)
+    key = f"{Edit.MERGED}{uuid.uuid4().hex}"
+    with transaction.atomic():
+        changes.lock_project(project.pk)
+        _refuse_if_outdated(project, builds_on)
+        items = watch.touched_items()
+        plan.refuse_if_forbidden(items)
+        project.scheme_source = plan.after.source
+        project.save(update_fields=["scheme_source"])
+        _carry_out(ahead + rewriting.plan(items, plan.respell, with_history=False), key)
+        _carry_out(rewriting.plan_in_hand(items, plan.respell), key)
+        training.follow_answers(project)
+        trust.rescore_all(project)
+        changes.announce(project.pk, project.documents.all())
+
+
+def _refuse_if_outdated(project: Project, builds_on: str) -> None:
     project.refresh_from_db()
     if builds_on != rescheming.fingerprint(project):
         raise Refused("The scheme has changed meanwhile. This is how the labels stand now.")
-    plan = Merge(project, field, old, new)
-    plan.refuse_if_forbidden()
-    project.scheme_source = plan.after.source
-    project.save(update_fields=["scheme_source"])
-    items = Item.objects.filter(document__project=project)
-    _add_to_histories(Judgment.objects.filter(item__in=items), plan)
-    rewriting.rewrite_labels(items, plan.respell, with_history=False)
-    training.follow_answers(project)
-    trust.rescore_all(project)
-    changes.announce(project.pk, project.documents.all())
 
 
 def _labels(scheme: Scheme, field: str, old: str, new: str) -> Labels:
@@ -164,15 +187,17 @@ def _rules_in(scheme: Scheme) -> int:
     return len(scheme.implications) + sum(field.rule_count for field in scheme.fields.values())
 
 
-def _add_to_histories(judgments: QuerySet[Judgment], plan: Merge) -> None:
+def _carry_out(rewrites: list[rewriting.Rewrite], key: str) -> None:
     """The judgments keep their revision and last edit, so that open pages can go on saving."""
-    merged = StoredValues(lambda old: json.dumps(new) if (new := plan.respell(old)) != old else "")
-    same = ["revision", "comment", "flagged"]
-    imported = set(judgments.filter(edits__key=IMPORTED).values_list("pk", flat=True))
-    key, rows = f"{Edit.MERGED}{uuid.uuid4().hex}", []
-    for pk, text, *rest in judgments.values_list("pk", StoredValues.AS_TEXT, *same).iterator():
-        if new := merged(text):
-            if rest[0] == 0 and pk not in imported:
-                rows.append((pk, IMPORTED, text, *rest))
-            rows.append((pk, key, new, *rest))
-    insert_rows(Edit, ["judgment_id", "key", "values", *same], rows, made_at=timezone.now())
+    now = connection.ops.adapt_datetimefield_value(timezone.now())
+    with connection.cursor() as cursor:
+        for each in rewrites:
+            if each.table == Judgment._meta.db_table:
+                new, pairs = each.new_text()
+                olds = ", ".join(["%s"] * len(each.texts))
+                rows = f'id IN ({each.ids}) AND CAST("values" AS text) IN ({olds})'
+                first = ADD_TO_HISTORIES.format(values='"values"', rows=f"{rows} AND revision = 0")
+                cursor.execute(first, [IMPORTED, now, *each.texts])
+                merged = ADD_TO_HISTORIES.format(values=new, rows=rows)
+                cursor.execute(merged, [key, now, *pairs, *each.texts])
+            each.carry_out()

@@ -4,18 +4,22 @@ import hashlib
 import json
 
 from django.db import transaction
+from django.db.models import QuerySet
 
 from annotation import schemes
 from annotation.items import changes
 from annotation.judgments.stored_values import StoredValues
-from annotation.models import Gold, Judgment, Project, Round, Ruling, Suggestion
-from annotation.projects import lifecycle
+from annotation.models import Gold, Item, Judgment, Project, Round, Ruling, Suggestion
+from annotation.projects import lifecycle, replanning, sizes
 from annotation.repair import recutting
+from annotation.repair.meanwhile import Watch
 from annotation.schemes import InvalidValue, Scheme, editing
 from annotation.work import overlaps
 from common.errors import Refused
+from jobs.queue import enqueue
 
 SETTINGS = ("overlap", "passage_size")
+CHANGED_MEANWHILE = "Someone changed the scheme meanwhile. Copy your text, and reload the page."
 
 
 def source_of(project: Project) -> str:
@@ -32,26 +36,32 @@ def replace(project: Project, source: str, builds_on: str) -> None:
     if found := schemes.problems(source):
         raise Refused(f"The scheme cannot be used: {found[0]}.")
     old, new = project.scheme, schemes.parse(source)
-    if new.unit != old.unit and not recutting.has_labels(project):
-        recutting.prepare(project, new.unit)
-    _adopt(project, old, new, builds_on)
-
-
-@transaction.atomic
-def _adopt(project: Project, old: Scheme, new: Scheme, builds_on: str) -> None:
-    source = new.source
-    unchanged = Project.objects.filter(pk=project.pk, scheme_source=old.source)
-    if builds_on != fingerprint(project) or not unchanged.update(scheme_source=source):
-        raise Refused("Someone changed the scheme meanwhile. Copy your text, and reload the page.")
+    if builds_on != fingerprint(project):
+        raise Refused(CHANGED_MEANWHILE)
+    watch, recuts = Watch(project), (new.unit, _stages(new)) != (old.unit, _stages(old))
+    if recuts and recutting.has_labels(project):
+        raise Refused(_why_not_recut(old, new))
+    _check(project, old, new, watch.all_items())
     if new.unit != old.unit:
-        recutting.check(project, f"There are labels on {old.unit}s, so the unit must stay.")
-    elif _stages(old) != _stages(new):
-        recutting.check(
-            project, "There are labels, so the stages must keep their order and fields."
-        )
-    if _parts(old) != _parts(new) and project.documents.exists():
-        raise Refused("There are texts, so the parts must keep their names, order and shuffling.")
-    _check_stored_labels(project, old, new)
+        recutting.prepare(project, new.unit)
+    plan_later = not (recuts or sizes.is_small(project))
+    with transaction.atomic():
+        unchanged = Project.objects.filter(pk=project.pk, scheme_source=old.source)
+        if not unchanged.update(scheme_source=new.source):
+            raise Refused(CHANGED_MEANWHILE)
+        if recuts:
+            recutting.check(project, _why_not_recut(old, new))
+        _check(project, old, new, watch.touched_items())
+        _adopt(project, old, new, plan_later=plan_later)
+
+
+def _why_not_recut(old: Scheme, new: Scheme) -> str:
+    if new.unit != old.unit:
+        return f"There are labels on {old.unit}s, so the unit must stay."
+    return "There are labels, so the stages must keep their order and fields."
+
+
+def _adopt(project: Project, old: Scheme, new: Scheme, *, plan_later: bool) -> None:
     ties = project.round(Round.Kind.TIE_BREAK)
     ties.fields = [name for name in ties.fields if name in new.fields]
     ties.save(update_fields=["fields"])
@@ -60,15 +70,18 @@ def _adopt(project: Project, old: Scheme, new: Scheme, builds_on: str) -> None:
         project.guidelines.filter(version=1, text=old.first_guideline).update(
             text=new.first_guideline
         )
-    project.scheme_source = source
+    project.scheme_source = new.source
     settings = {key: getattr(new, key) for key in SETTINGS}
     if new.stages and not old.stages:  # as in a new project
         settings["vote"] = Project.Vote.WEIGHTED
-    lifecycle.configure(project, **settings)
+    lifecycle.configure(project, plan_later=plan_later, **settings)
     if (new.unit, _stages(new)) != (old.unit, _stages(old)):
         recutting.apply(project, old)
     elif [stage.overlap for stage in new.stages] != [stage.overlap for stage in old.stages]:
-        overlaps.plan(project, project.documents.in_corpus())
+        if plan_later:
+            enqueue(replanning.PLANNING_JOB, project.pk)
+        else:
+            overlaps.plan(project, project.documents.in_corpus())
     changes.announce(project.pk, project.documents.all())
 
 
@@ -80,12 +93,14 @@ def _parts(scheme: Scheme) -> list[tuple[str, bool]]:
     return [(part.name, part.shuffled) for part in scheme.parts]
 
 
-def _check_stored_labels(project: Project, old: Scheme, new: Scheme) -> None:
+def _check(project: Project, old: Scheme, new: Scheme, items: QuerySet[Item]) -> None:
+    if _parts(old) != _parts(new) and project.documents.exists():
+        raise Refused("There are texts, so the parts must keep their names, order and shuffling.")
     stored = [
-        Judgment.objects.filter(round__project=project),
-        Gold.objects.filter(item__document__project=project),
-        Ruling.objects.filter(author__project=project),
-        Suggestion.objects.filter(judgment__round__project=project),
+        Judgment.objects.filter(item__in=items),
+        Gold.objects.filter(item__in=items),
+        Ruling.objects.filter(item__in=items),
+        Suggestion.objects.filter(judgment__item__in=items),
     ]
     for rows in stored:
         for text in rows.values_list(StoredValues.AS_TEXT, flat=True).distinct():

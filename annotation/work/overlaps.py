@@ -24,7 +24,13 @@ def plan(project: Project, documents: QuerySet[ProjectDocument]) -> None:
 def steps(project: Project, documents: QuerySet[ProjectDocument]) -> Iterator[Callable[[], None]]:
     """The writes of `plan`. Each is short, and leaves its passages and their items in accord."""
     if project.sample_first:
-        yield partial(put_sample_first, project)
+        yield sample_first_step(project)
+    yield from overlap_steps(project, documents)
+
+
+def overlap_steps(
+    project: Project, documents: QuerySet[ProjectDocument]
+) -> Iterator[Callable[[], None]]:
     wanted = _planned(project, documents)
     for stage in range(1, len(project.scheme.stages)):
         for some in _chunks(wanted.filter(stage=stage).values_list("pk", flat=True)):
@@ -65,15 +71,17 @@ def draw(
     return found
 
 
-def put_sample_first(project: Project) -> None:
-    """Or put it back in its place, if the project no longer asks for that."""
+def sample_first_step(project: Project) -> Callable[[], None]:
+    """The write that puts the sample first, or back in its place if that is no longer asked for."""
+    is_wanted = project.sample_first and project.sample_share < 100
+    genres = draw(project, project.documents.in_corpus()) if is_wanted else {}
+    return partial(_put_first, project, [pk for drawn, _ in genres.values() for pk in drawn])
+
+
+def _put_first(project: Project, passage_ids: list[int]) -> None:
     project.main_round.passages.filter(priority=Passage.SAMPLE_PRIORITY).update(priority=0)
-    if project.sample_first and project.sample_share < 100:
-        genres = draw(project, project.documents.in_corpus()).values()
-        ids = [pk for drawn, _ in genres for pk in drawn]
-        for start in range(0, len(ids), CHUNK):
-            some = Passage.objects.filter(pk__in=ids[start : start + CHUNK])
-            some.update(priority=Passage.SAMPLE_PRIORITY)
+    for some in _chunks(passage_ids):
+        Passage.objects.filter(pk__in=some).update(priority=Passage.SAMPLE_PRIORITY)
 
 
 def _planned(project: Project, documents: QuerySet[ProjectDocument]) -> QuerySet[Passage]:

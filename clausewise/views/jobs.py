@@ -18,7 +18,7 @@ from annotation.items import parsing
 from annotation.language_models import progress
 from annotation.learner import upkeep
 from annotation.models import ExportFile, Import, Member, ModelRun, Project, Role, Task
-from annotation.projects import lifecycle, prepared, tasks
+from annotation.projects import prepared, replanning, tasks
 from annotation.projects.access import for_roles
 from annotation.repair import segmenting
 from clausewise.models import Webhook
@@ -52,7 +52,9 @@ SUBJECTS = {
     files.JOB: Subject("Export", ExportFile, "requested_by__project__"),
     segmenting.TRAIN: Subject("Segmenter", Project, ""),
     segmenting.CUT: Subject("Clauses", Project, ""),
-    lifecycle.PLANNING_JOB: Subject("New overlap", Project, ""),
+    replanning.PLANNING_JOB: Subject("New overlap", Project, ""),
+    replanning.CUTTING_JOB: Subject("New passage size", Project, ""),
+    replanning.ORDERING_JOB: Subject("New order of passages", Project, ""),
     prepared.JOB: Subject("A report or list", Project, ""),
     tasks.JOB: Subject("A lead’s task", Task, "requested_by__project__"),
     webhook_messages.JOB: Subject("Webhook", Webhook, "project__"),
