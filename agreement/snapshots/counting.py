@@ -6,6 +6,7 @@ It reads judgments and their outcomes, and writes only tallies and the adjudicat
 import json
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
+from functools import cache, lru_cache
 from typing import Any, NamedTuple
 
 from django.db import connection
@@ -17,8 +18,9 @@ from agreement.models import QueueEntry, Tally
 from agreement.tallies import records
 from agreement.tallies.patterns import GOLD, ItemContext, Patterns, reading_of
 from agreement.tallies.records import Records
-from annotation.gold import settling
-from annotation.gold.outcomes import Outcome, Policy
+from annotation.gold import cases, settling
+from annotation.gold.cases import Case
+from annotation.gold.outcomes import Policy
 from annotation.gold.settling import Settlement
 from annotation.judgments.stored_values import StoredValues
 from annotation.models import Item, Project, ProjectDocument
@@ -42,6 +44,12 @@ class Entry(NamedTuple):
     basis: str
 
 
+class Portion(NamedTuple):
+    documents: list[ProjectDocument]
+    cases: dict[int, dict[int, Case]]
+    records: Records
+
+
 class DocumentCount(NamedTuple):
     settlement: Settlement
     counts: dict[str, Any]
@@ -57,9 +65,7 @@ class DocumentCounter:
         self._kinds = kinds.in_scheme(project.scheme)
         self._reading = StoredValues(lambda values: json.dumps(reading_of(project.scheme, values)))
 
-    def read(
-        self, documents: Sequence[ProjectDocument]
-    ) -> Iterator[tuple[list[Settlement], Records]]:
+    def read(self, documents: Sequence[ProjectDocument]) -> Iterator[Portion]:
         """Their revisions must have been read before this call, so no change is missed."""
         items = Item.objects.current().filter(document__in=documents)
         sizes = dict(items.values_list("document").annotate(Count("pk")))
@@ -69,8 +75,13 @@ class DocumentCounter:
             count=DOCUMENTS_AT_ONCE,
             total=ITEMS_AT_ONCE,
         ):
-            settlements = settling.work_out(some, self.policy)
-            yield settlements, records.read(self.project, [document.pk for document in some])
+            ids = [document.pk for document in some]
+            yield Portion(some, cases.read(ids), records.read(self.project, ids))
+
+    def settle(self, portion: Portion) -> Iterator[Settlement]:
+        """Apart from `read`, so that PostgreSQL can fetch the next portion meanwhile."""
+        for document in portion.documents:
+            yield settling.work_out(document, portion.cases[document.pk], self.policy)
 
     def count(self, settlement: Settlement, read: Records) -> DocumentCount:
         document = settlement.document
@@ -105,14 +116,15 @@ class DocumentCounter:
         return totals
 
     def _patterns(self, settlement: Settlement, read: Records) -> Patterns:
-        patterns = Patterns(self._reading)
+        patterns, context_of = Patterns(self._reading), cache(ItemContext)
         for item, case in settlement.cases.items():
             if item in read.outside:
                 continue
             day, version = read.days_and_versions.get(item, (0, 0))
-            context = ItemContext(case.overlap, day, version, case.stage)
+            context = context_of(case.overlap, day, version, case.stage)
             patterns.add("main", item, context, case.main)
-            patterns.add("repeat", item, context, read.passes.get(item, ()))
+            if item in read.passes:
+                patterns.add("repeat", item, context, read.passes[item])
             if item in read.models:
                 labels = [*case.main, *read.models[item], *_gold_as_rater(settlement, item)]
                 patterns.add("models", item, context, labels)
@@ -124,6 +136,7 @@ class DocumentCounter:
         return kinds.Raters(*({who: self.policy.values(t) for who, t in each} for each in layers))
 
     def _entries(self, settlement: Settlement, read: Records) -> Iterator[Entry]:
+        stored_time = connection.ops.adapt_datetimefield_value
         for item, outcome in settlement.outcomes.items():
             flagged = item in read.flagged
             if flagged or outcome.disputed or outcome.is_unsettled or outcome.is_ruled:
@@ -131,9 +144,8 @@ class DocumentCounter:
                     item,
                     settlement.document.pk,
                     flagged,
-                    connection.ops.adapt_datetimefield_value(read.flagged.get(item)),
-                    "".join(f",{name}," for name in outcome.disputed),
-                    _vote(outcome).value,
+                    stored_time(read.flagged.get(item)),
+                    *_split_and_vote(outcome.disputed, outcome.is_complete, outcome.is_unsettled),
                     self.policy.basis(settlement.cases[item].votes),
                 )
 
@@ -156,7 +168,7 @@ def _gold_as_rater(settlement: Settlement, item: int) -> list[tuple[int, str]]:
     return [(GOLD, gold.values)] if gold else []
 
 
-def _vote(outcome: Outcome) -> Vote:
-    if not outcome.is_complete:
-        return Vote.WAITING
-    return Vote.UNSETTLED if outcome.is_unsettled else Vote.SETTLED
+@lru_cache(1000)
+def _split_and_vote(disputed: tuple[str, ...], complete: bool, unsettled: bool) -> tuple[str, str]:
+    vote = (Vote.UNSETTLED if unsettled else Vote.SETTLED) if complete else Vote.WAITING
+    return "".join(f",{name}," for name in disputed), vote.value

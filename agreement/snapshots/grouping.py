@@ -69,14 +69,14 @@ def _parts(
         each for each in project.documents.in_corpus() if each.pk in own and each.pk in usual
     ]
     counter = DocumentCounter(project)
-    for settlements, records in counter.read(divided):
-        for whole in settlements:
+    for portion in counter.read(divided):
+        for whole in counter.settle(portion):
             pk = whole.document.pk
             items = defaultdict(list)
             for item in whole.cases:
                 items[own[pk].get(item, usual[pk])].append(item)
             for value in items.keys() & {only} if only else items.keys() - {""}:
-                found = counter.count(whole.only(items[value]), records)
+                found = counter.count(whole.only(items[value]), portion.records)
                 yield value, replace(counted[pk], counts=found.counts, items=found.items)
 
 

@@ -43,8 +43,8 @@ def recount(project: Project, progress: Callable[[int, int], None] | None = None
     counter = DocumentCounter(Project.objects.get(pk=project.pk))
     done = 0
     with one_ahead(counter.read(documents)) as portions:
-        for settlements, records in portions:
-            counts = [counter.count(settlement, records) for settlement in settlements]
+        for portion in portions:
+            counts = [counter.count(each, portion.records) for each in counter.settle(portion)]
             settle_and_store(counter, counts)
             done += len(counts)
             if progress:

@@ -1,6 +1,7 @@
 """Read all that the outcome of items depends on, in three queries however many they are."""
 
 from collections.abc import Collection
+from functools import cache
 from operator import itemgetter
 from typing import NamedTuple
 
@@ -44,13 +45,15 @@ def read(documents: Collection[int]) -> dict[int, dict[int, Case]]:
     votes = Judgment.objects.voting().filter(item__document__in=documents)
     main: dict[int, Ballot] = {}
     further: dict[int, Ballot] = {}
+    by_round = {kind.value: main if kind == Round.Kind.MAIN else further for kind in Round.VOTING}
     rows = plain_rows(votes.values_list("member", "round__kind", "item", StoredValues.AS_TEXT))
     for member, round, item, values in sorted(rows, key=itemgetter(0)):
-        ballots = main if round == Round.Kind.MAIN else further
+        ballots = by_round[round]
         ballots[item] = (*ballots.get(item, ()), (member, values))
     stored = Gold.objects.filter(item__document__in=documents)
     rows = plain_rows(stored.values_list("item", StoredValues.AS_TEXT, *GoldRow._fields[1:]))
-    gold = {row[0]: GoldRow._make(row[1:]) for row in rows}
+    gold_row = cache(GoldRow._make)
+    gold = {row[0]: gold_row(row[1:]) for row in rows}
     items = Item.objects.current().filter(document__in=documents).order_by("stage", "pk")
     columns = items.values_list("document", "pk", "overlap", "stage", "begin", "end")
     cases: dict[int, dict[int, Case]] = {document: {} for document in documents}

@@ -50,6 +50,11 @@ class Policy:
         self.verdict = lru_cache(REMEMBERED)(self._verdict)
         self.basis = lru_cache(REMEMBERED)(self._basis)
         self._differences = lru_cache(REMEMBERED)(self._compare)
+        self._outcome = lru_cache(REMEMBERED)(lambda *case: decide(Case(*case), self))
+
+    def outcome(self, case: Case) -> Outcome:
+        """Most items differ from some other only in their place, on which nothing depends."""
+        return self._outcome(case.overlap, case.stage, 0, 0, case.main, case.further, case.gold)
 
     def _verdict(self, ballot: Ballot) -> Verdict:
         winners, confidence = self.vote_counter.count(ballot)

@@ -3,9 +3,8 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from annotation.gold import cases
 from annotation.gold.cases import Case, GoldRow
-from annotation.gold.outcomes import Outcome, Policy, decide
+from annotation.gold.outcomes import Outcome, Policy
 from annotation.models import Gold, Project, ProjectDocument
 from annotation.work import stages, tiebreak
 
@@ -23,13 +22,9 @@ class Settlement:
         return Settlement(self.document, {item: self.cases[item] for item in items}, outcomes)
 
 
-def work_out(documents: Sequence[ProjectDocument], policy: Policy) -> list[Settlement]:
+def work_out(document: ProjectDocument, cases: dict[int, Case], policy: Policy) -> Settlement:
     """Writes nothing, so it can take its time outside a transaction."""
-    read = cases.read([document.pk for document in documents])
-    return [
-        Settlement(each, found, {item: decide(case, policy) for item, case in found.items()})
-        for each, found in zip(documents, read.values(), strict=True)
-    ]
+    return Settlement(document, cases, {item: policy.outcome(case) for item, case in cases.items()})
 
 
 def carry_out(settlement: Settlement, project: Project, policy: Policy) -> None:

@@ -21,6 +21,8 @@ def last_raised(judgments: JudgmentQuerySet) -> dict[int, datetime | None]:
     A flag with another comment is a new one. One that is merely submitted again is not.
     """
     flagged = standing(judgments)
+    if not (rows := list(flagged.values_list("pk", "item", "round__kind", "submitted_at"))):
+        return {}
     history = Edit.objects.filter(judgment__in=flagged).order_by("revision")
     said: dict[int, str | None] = {}
     since: dict[int, datetime] = {}
@@ -30,7 +32,6 @@ def last_raised(judgments: JudgmentQuerySet) -> dict[int, datetime | None]:
             since[judgment] = made_at
         said[judgment] = comment if is_flagged else None
     times = defaultdict(list)
-    rows = flagged.values_list("pk", "item", "round__kind", "submitted_at")
     for judgment, item, round, submitted_at in rows:
         # A second pass is in no fingerprint, so nothing else would tell of its arrival.
         times[item].append(submitted_at if round == Round.Kind.REPEAT else since.get(judgment))

@@ -117,8 +117,9 @@ def test_a_late_recount_leaves_a_newer_one_alone(study):
     drop_bens_labels(study)
     run_pending()
     counter = DocumentCounter(study.project)
-    [settlement], records = next(counter.read([late]))
-    refreshing.settle_and_store(counter, [counter.count(settlement, records)])
+    [portion] = counter.read([late])
+    [settlement] = counter.settle(portion)
+    refreshing.settle_and_store(counter, [counter.count(settlement, portion.records)])
     assert Tally.objects.get(document=late).revision == late.revision + 1
 
 
