@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
+from django.apps import apps
 from django.core.management import call_command
 from django.db import connection
 from django.db.migrations.executor import MigrationExecutor
@@ -40,9 +41,21 @@ def migrating_by_hand(tell: Tell) -> Iterator[None]:
 def migrate() -> None:
     executor = new_executor()
     if plan := executor.migration_plan(executor.loader.graph.leaf_nodes()):
-        executor.migrate(None, plan)
+        if database.tables():
+            executor.migrate(None, plan)
+        else:
+            _create_from_models()
+            for migration, _ in plan:
+                executor.record_migration(migration)  # type: ignore[attr-defined]
         # Nothing is left but Django's bookkeeping for new models.
         call_command("migrate", verbosity=0, interactive=False, skip_checks=True)
+
+
+def _create_from_models() -> None:
+    """Going through the whole history of the tables would make a first start thrice as long."""
+    with connection.schema_editor() as editor:
+        for model in apps.get_models():
+            editor.create_model(model)
 
 
 def new_executor() -> MigrationExecutor:

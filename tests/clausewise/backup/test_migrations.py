@@ -1,4 +1,4 @@
-"""Migrations that have to mend what is stored."""
+"""Migrations mend what is stored, and end where a new database begins."""
 
 import pytest
 from django.core.management import call_command
@@ -7,11 +7,36 @@ from django.db.migrations.loader import MigrationLoader
 
 from agreement.models import QueueEntry
 from annotation.models import Judgment
-from clausewise.backup import upgrading
+from clausewise.backup import database, upgrading
 from jobs.running import run_pending
 from tests.cast import EVENT, STATE, document
 
 GONE = 999_999
+
+
+def schema():
+    """Without the order of the columns, and without the names that SQLite's introspection makes."""
+    found, look = {"migrations": database.applied_migrations()}, connection.introspection
+    with connection.cursor() as cursor:
+        # Django's own migrations give this unused table a longer id than its model does.
+        for table in set(database.tables()) - {"auth_group_permissions"}:
+            columns = sorted(look.get_table_description(cursor, table), key=lambda each: each.name)
+            rules = look.get_constraints(cursor, table).items()
+            named = [("" if name.startswith(("__", "fk_")) else name, rule) for name, rule in rules]
+            found[table] = columns, sorted(map(repr, named))
+    return found
+
+
+def test_a_new_database_has_the_tables_that_the_migrations_lead_to(transactional_db):
+    with database.one_transaction():
+        database.drop_tables()
+        call_command("migrate", verbosity=0)
+    migrated = schema()
+    with database.one_transaction():
+        database.drop_tables()
+    upgrading.upgrade(print)
+    assert schema() == migrated
+    assert len(migrated) > 50
 
 
 def test_rows_that_point_nowhere_do_not_keep_foreign_keys_from_their_constraints(team):
