@@ -1,7 +1,7 @@
 from datetime import timedelta
 
 from django.conf import settings
-from django.db import models
+from django.db import connection, models
 from django.utils import timezone
 
 LEASE = timedelta(seconds=settings.CLAUSEWISE_JOB_LEASE)
@@ -62,5 +62,8 @@ class Job(models.Model):
 
         It renews the lease too, which nobody else could while the transaction had SQLite's lock.
         """
+        if connection.vendor == "postgresql":
+            # At the commit, the checks of foreign keys would keep the job's other thread waiting.
+            connection.check_constraints()
         if not self.if_still_ours().update(leased_until=timezone.now() + LEASE):
             raise TakenOver
