@@ -5,6 +5,7 @@ from collections import ChainMap, defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from itertools import chain
+from operator import itemgetter
 from typing import Any
 
 from annotation.items import ends, pick_options, spans
@@ -33,9 +34,9 @@ def lines(document: ProjectDocument, stage: int = 0) -> Iterator[dict[str, Any]]
     position = paragraph = 0
     for begin, end, about in [*_parts(document, stage), (len(text), len(text), BETWEEN_ITEMS)]:
         for first, last, whose in [(position, begin, BETWEEN_ITEMS), (begin, end, about)]:
-            if line := text[first:last].strip():
-                within = bisect_right(starts, last - len(text[first:last].lstrip()))
-                yield whose | {"text": line, "opens": within > paragraph}
+            if line := text[first:last].lstrip():
+                within = bisect_right(starts, last - len(line))
+                yield {**whose, "text": line.rstrip(), "opens": within > paragraph}
                 paragraph = within
         position = end
 
@@ -48,10 +49,11 @@ def _parts(document: ProjectDocument, stage: int) -> list[tuple[int, int, dict[s
     later_items = dict(current.filter(stage=stage).values_list("begin", "pk")) if stage else {}
     for first_pk, number, begin, end, given in items:
         pk = later_items.get(begin, first_pk)
-        first, *later = spans.of_row(begin, end, {spans.PARTS: given})
-        parts.append((*first, {"item": pk, "number": number}))
-        parts += [(*part, {"item": None, "number": number, "continues": pk}) for part in later]
-    return sorted(parts, key=lambda part: part[0])
+        if given:
+            (begin, end), *later = given
+            parts += [(*part, {"item": None, "number": number, "continues": pk}) for part in later]
+        parts.append((begin, end, {"item": pk, "number": number}))
+    return sorted(parts, key=itemgetter(0))
 
 
 def of(batch: Batch) -> dict[str, Any]:
@@ -161,11 +163,13 @@ def _items_by_document(batch: Batch) -> dict[ProjectDocument, list[Item]]:
 
 def _lines_of(texts: dict[ProjectDocument, list[Item]], stage: int) -> list[dict[str, Any]]:
     """Several short documents follow each other, and their items are numbered through."""
+    if len(texts) == 1:
+        return _shown_lines(*next(iter(texts.items())), stage)
     found: list[dict[str, Any]] = []
     for document, items in texts.items():
         first, *rest = _shown_lines(document, items, stage)
         tag = document.version.language
-        written = {"written": {"lang": tag, "dir": direction(tag)}} if len(texts) > 1 else {}
+        written = {"written": {"lang": tag, "dir": direction(tag)}}
         before = max((line["number"] or 0 for line in found), default=0)
         for line in (first | {"begins": True} if found else first, *rest):
             found.append(line | written | {"number": line["number"] and line["number"] + before})
