@@ -1,18 +1,15 @@
 """One settings file, driven by the environment. See docs/reference/commands.md."""
 
-import gc
 import os
 from pathlib import Path
 from urllib.parse import urlsplit
 
 import environ
 
-from clausewise import addresses, home, logs
+from clausewise import addresses, garbage, home, logs
 from common import endpoints
 
-# Imports, exports and counts hold many thousands of rows at a time. By default Python looks for
-# cycles after every 700 new objects, which takes a fifth of their time and finds next to none.
-gc.set_threshold(25_000)
+garbage.collect_rarely()
 
 env = environ.Env()
 

@@ -127,8 +127,9 @@ class LabelCounts:
     def of_pair(self, ratings: Ratings, a: int, b: int) -> Ratings:
         """Those of the two annotators at these positions, in the rows that both judged."""
         (own, first), (theirs, second) = self.cells[a], self.cells[b]
-        rows, i, j = np.intersect1d(own, theirs, assume_unique=True, return_indices=True)
-        return ratings.select_rows(rows, np.column_stack([first[i], second[j]]))
+        j = theirs.searchsorted(own)  # both are in order
+        i = np.flatnonzero(np.append(theirs, MISSING)[j] == own)
+        return ratings.select_rows(own[i], np.column_stack([first[i], second[j[i]]]))
 
     def by_annotator(self, codes: Integers, size: int) -> Integers:
         """Annotators × codes: to how many items each gave each."""

@@ -6,6 +6,7 @@ can be imported only once `startup` has set Django up.
 
 import click
 
+from clausewise import garbage
 from clausewise.cli import (
     accounts,
     agree,
@@ -28,6 +29,7 @@ from clausewise.cli import (
 def main() -> None:
     """Linguistic annotation studies, from raw text to adjudicated gold."""
     console.write_utf8()
+    garbage.collect_rarely()
 
 
 for command in (

@@ -78,6 +78,8 @@ def _letters(text: str) -> str:
 
 def item_id(cell: str) -> str:
     """An id is text, but for the `.0` that pandas adds to whole numbers and a failed formula."""
+    if cell.isascii() and cell.isalnum():  # as most are, and a table can have a million
+        return cell
     text = tidy(cell)
     if FAILED_FORMULA.fullmatch(text):
         return ""

@@ -7,6 +7,7 @@ only where a table is read.
 from array import array
 from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
+from operator import truth
 from typing import Any, Generic, TypeVar, cast, overload
 
 import numpy as np
@@ -98,8 +99,8 @@ class Column(Generic[T]):
         """As `map`, but values that are equal stay apart."""
         return Column([*map(function, self.values)], self.codes)
 
-    def test(self, function: Callable[[T], object] = bool) -> Mask:
-        return np.fromiter(map(bool, map(function, self.values)), bool)[self.codes]
+    def test(self, function: Callable[[T], object] = truth) -> Mask:
+        return np.frombuffer(bytes(map(truth, map(function, self.values))), bool)[self.codes]
 
     def counts(self) -> Iterator[tuple[T, int]]:
         return zip(self.values, np.bincount(self.codes).tolist(), strict=True)
@@ -127,7 +128,7 @@ class Records(Sequence[Record]):
     """Rows of any width. Their cells stand end to end, and a selection of rows shares them."""
 
     cells: Column[str | None]
-    filled: Integers  # The places of the cells that are not empty, and then the end.
+    next_filled: Integers  # From each place on, the first that is not empty, or else the end.
     lines: Integers
     begins: Integers
     widths: Integers
@@ -144,8 +145,10 @@ class Records(Sequence[Record]):
 
     @classmethod
     def cut(cls, cells: Column[str | None], lines: Integers, widths: Integers) -> "Records":
-        filled = np.flatnonzero(np.append(cells.test(), True)).astype(np.int32)
-        return cls(cells, filled, lines, widths.cumsum(dtype=np.int32) - widths, widths)
+        places = np.arange(len(cells) + 1, dtype=np.int32)
+        places[:-1][~cells.test()] = len(cells)
+        next_filled = np.minimum.accumulate(places[::-1])[::-1].copy()
+        return cls(cells, next_filled, lines, widths.cumsum(dtype=np.int32) - widths, widths)
 
     def __len__(self) -> int:
         return len(self.lines)
@@ -179,7 +182,7 @@ class Records(Sequence[Record]):
         return cast("Column[str]", self._at(self._first_filled(0)))
 
     def _first_filled(self, start: int) -> Integers:
-        return self.filled.take(self.filled.searchsorted(self.begins + start), mode="clip")
+        return self.next_filled.take(self.begins + start, mode="clip")
 
     def _at(self, places: Integers) -> Column[str | None]:
         """A place beyond the end of its row is empty."""
