@@ -2,7 +2,8 @@
 
 from agreement import reports
 from agreement.snapshots import refreshing
-from annotation.models import Edit, Gold, Item, Judgment, Ruling
+from annotation.items import segmenters
+from annotation.models import Edit, Gold, Item, Judgment, ModelAnswer, Ruling, Suggestion
 
 
 def of(project):
@@ -19,6 +20,11 @@ def of(project):
         "judgments": {f"{_place(j.item)} {j.member.name}": _judgment(j) for j in judgments},
         "gold": {_place(each.item): each.values for each in gold},
         "figures": _figures(project),
+        "removed": sorted(project.documents.removed().values_list("name", flat=True)),
+        "suggestions": Suggestion.objects.filter(judgment__in=judgments).count(),
+        "model_answers": ModelAnswer.objects.filter(run__project=project).count(),
+        "frozen_reports": {each.name: sorted(each.files) for each in project.frozen_reports.all()},
+        "segmenter": (segmenter := segmenters.of(project)) and segmenter.documents,
     }
 
 

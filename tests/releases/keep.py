@@ -22,11 +22,11 @@ def keep(folder):
     from clausewise import archive
     from clausewise.backup import database, upgrading, writing
     from corpora.syntax import parser
-    from tests.releases import facts, studies
+    from tests.releases import facts, studies, with_models
 
     parser.MODEL = "not_installed"  # the same files with and without spaCy
     upgrading.migrate()
-    truth = studies.build() | {"secret_key": settings.SECRET_KEY}
+    truth = with_models.build() | studies.build() | {"secret_key": settings.SECRET_KEY}
     truth["projects"] = {each.slug: facts.of(each) for each in Project.objects.all()}
 
     shutil.rmtree(folder, ignore_errors=True)

@@ -14,6 +14,7 @@ from annotation import schemes
 from annotation.crowd import admission
 from annotation.models import Project, Worker
 from clausewise import archive
+from clausewise.models import Webhook
 from jobs.running import run_pending
 from tests.clausewise.backup.restorer import restore
 from tests.releases import facts
@@ -33,6 +34,7 @@ def assert_server_is_whole(release, settings):
     now = {project.slug: facts.of(project) for project in Project.objects.all()}
     assert facts.lost(truth["projects"], now) == []
     assert tokens.owner_of(truth["token"]).username == "lena"
+    assert dict(Webhook.objects.values_list("url", "secret")) == truth.get("webhooks", {})
     settings.SECRET_KEY = (settings.CLAUSEWISE_HOME / "secret-key").read_text()
     assert admission.readmit(Worker.objects.get(external_id="second"), truth["resume_code"])
     run_pending()
