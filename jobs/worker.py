@@ -16,7 +16,7 @@ logger = logging.getLogger(__name__)
 
 POLL_SECONDS = 0.1
 # So that a long import and a project's intervals leave one free for its next values.
-THREADS = 3
+JOBS_AT_ONCE = 3
 # SQLite lets go of the interpreter at every row. Beside a busy thread, a job would by default wait
 # 5 ms each time to get it back. New values then come a third sooner: in 0.34 s, not 0.50.
 SWITCH_SECONDS = 0.0001
@@ -25,7 +25,7 @@ SWITCH_SECONDS = 0.0001
 def work_forever() -> None:
     sys.setswitchinterval(SWITCH_SECONDS)
     clock.start()
-    for _ in range(THREADS - 1):
+    for _ in range(JOBS_AT_ONCE - 1):
         threading.Thread(target=_poll, daemon=True).start()
     _poll()
 

@@ -71,6 +71,8 @@ def worker(attached: int | None) -> None:
         from django.conf import settings
         from django.db import connection
 
+        from jobs.worker import JOBS_AT_ONCE, work_forever
+
         if settings.REDIS_URL:
             from clausewise.celery import app
 
@@ -78,10 +80,9 @@ def worker(attached: int | None) -> None:
             quiet = ["--without-gossip", "--without-mingle", "--without-heartbeat"]
             # Windows cannot fork, and on a Mac the system's libraries crash in a forked child.
             pool = "prefork" if sys.platform == "linux" else "threads"
-            app.worker_main(["--quiet", "worker", f"--pool={pool}", "--concurrency=2", *quiet])
+            slots = [f"--pool={pool}", f"--concurrency={JOBS_AT_ONCE}"]
+            app.worker_main(["--quiet", "worker", *slots, *quiet])
         else:
-            from jobs.worker import work_forever
-
             work_forever()
 
 
