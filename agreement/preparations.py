@@ -3,6 +3,7 @@
 Most is imported late, because it brings NumPy.
 """
 
+from collections import Counter
 from collections.abc import Iterable
 from dataclasses import asdict, replace
 from typing import Any
@@ -19,9 +20,12 @@ from agreement.forms.selection import SelectionForm
 from agreement.models import FrequencyTable, Tally
 from annotation.models import Import, Item, Project
 from annotation.projects.prepared import preparation, state_wanted
+from annotation.voting import funnel
 from annotation.work import blind
 
 Content = dict[str, Any]
+
+OTHER_THRESHOLDS = [0.3, 0.4, 0.5, 0.6, 0.7, 0.8, 0.9, 1.0]
 
 
 @receiver(state_wanted)
@@ -136,6 +140,30 @@ def effects_of_suggestions(project: Project) -> Content:
         "field": found and {"label": project.scheme.fields[found["field"]].label},
         "rows": found and effects.rows(found),
     }
+
+
+@preparation()
+def stage_funnel(project: Project, thresholds: list[float]) -> Content:
+    """How far the items would come at these thresholds, and with each of them changed."""
+    tallies = Tally.objects.filter(document__in=project.documents.in_corpus())
+    trails = Counter(
+        tuple(funnel.Standing(*each) for each in trail)
+        for trails in tallies.values_list("counts__trails", flat=True)
+        for trail in trails or ()
+    )
+    now, then = (funnel.count(trails, each) for each in (funnel.thresholds_of(project), thresholds))
+    steps = [
+        {
+            "fates": then[stage],
+            "change": then[stage]["passed"] - now[stage]["passed"],
+            "passing": [
+                funnel.count(trails, [*thresholds[:stage], each])[stage]["passed"]
+                for each in OTHER_THRESHOLDS
+            ],
+        }
+        for stage in range(len(thresholds))
+    ]
+    return {"found": trails.total(), "steps": steps, "tried": OTHER_THRESHOLDS}
 
 
 @preparation(ease=3)

@@ -8,7 +8,7 @@ from typing import Any
 from django.http import QueryDict
 from django.utils.dateformat import format as format_date
 
-from annotation.crowd import roster, terms
+from annotation.crowd import questions, roster, terms
 from annotation.items import changes
 from annotation.learner import doubts
 from annotation.models import Gold, Member, Project
@@ -16,10 +16,11 @@ from annotation.models.texts import ItemQuerySet
 from annotation.projects import guidelines, prepared
 from annotation.projects.prepared import preparation
 from annotation.repair import merging, proposals
-from annotation.work import blind, pace
+from annotation.work import blind, pace, stages
 
 # A search reads little of each judgment, and people search often.
 SEARCH_EASE = 12
+UNANSWERED_KEPT = 100
 
 
 @preparation(ease=SEARCH_EASE)
@@ -59,6 +60,18 @@ def guideline_usage(project: Project) -> dict[str, Any]:
 @preparation(ease=10)
 def judgments_to_come(project: Project) -> dict[str, Any]:
     return {"to_come": roster.judgments_to_come(terms.of(project))}
+
+
+@preparation(ease=10)
+def first_without_answer(project: Project, reader: int) -> list[int]:
+    """A later stage has items only once an earlier one is answered, so they come first."""
+    ordered = without_answer(project.members.get(pk=reader)).order_by("-stage", "pk")
+    return list(ordered.values_list("pk", flat=True)[:UNANSWERED_KEPT])
+
+
+def without_answer(reader: Member) -> ItemQuerySet:
+    items = blind.items_for(reader).filter(stage__in=stages.of_the_crowd(reader.project))
+    return items.exclude(gold__source__in=questions.KNOWN)
 
 
 def _gold(project: Project) -> object:

@@ -1,5 +1,6 @@
 """What a snapshot keeps of each stage: its funnel, its confidences and what the experts accept."""
 
+from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
@@ -17,9 +18,9 @@ from annotation.voting import funnel
 
 def terms(stored: Iterable[Sequence[Any]], thresholds: list[float]) -> Terms:
     """Of the trails in one tally, or in several."""
-    trails = [[funnel.Standing(*each) for each in trail] for trail in stored]
+    trails = [tuple(funnel.Standing(*each) for each in trail) for trail in stored]
     found = {}
-    for number, fates in enumerate(funnel.count(trails, thresholds)):
+    for number, fates in enumerate(funnel.count(Counter(trails), thresholds)):
         reached = [trail[number].confidence for trail in trails if number < len(trail)]
         confidences = [each for each in reached if each is not None]
         found[str(number)] = {

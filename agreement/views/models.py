@@ -1,7 +1,6 @@
 from typing import Any
 
 from django.contrib import messages
-from django.db import transaction
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 
@@ -15,7 +14,7 @@ from agreement.reports import field_tables
 from agreement.views.rounds import from_snapshot
 from annotation.importing import model_labels
 from annotation.models import Member, Project, Role
-from annotation.projects import lifecycle
+from annotation.projects import lifecycle, sizes
 from annotation.projects.access import for_roles
 from annotation.views import waiting
 from common.hints import without_options
@@ -33,6 +32,12 @@ def page(request: HttpRequest, member: Member) -> HttpResponse:
         messages.success(request, "The settings are saved.")
         return redirect("models", project.slug)
     form = ModelLabelsForm() if sets else ModelLabelsForm(posted(request), request.FILES or None)
+    if form.is_valid() and not sizes.is_small(project):
+        model_labels.start_uploads(project, form.cleaned_data["name"], *form.cleaned_data["table"])
+        messages.success(
+            request, "The labels are being imported. Their scores follow under Models."
+        )
+        return redirect("texts", project.slug)
     if form.is_valid() and (done := _add_labels(project, form)):
         messages.success(request, done)
         return redirect("models", project.slug)
@@ -50,8 +55,7 @@ def page(request: HttpRequest, member: Member) -> HttpResponse:
 def _add_labels(project: Project, form: ModelLabelsForm) -> str | None:
     name, files = form.cleaned_data["name"], form.cleaned_data["table"]
     try:
-        with transaction.atomic():
-            count = sum(model_labels.import_table(project, name, file) for file in files)
+        count = model_labels.import_tables(project, name, *files)
     except BadInput as error:
         for problem in error.problems[:50]:
             form.add_error("table", without_options(str(problem)))

@@ -11,8 +11,10 @@ from django.db.models import Exists, F, OuterRef, QuerySet, Subquery
 
 from annotation.items import changes, passages
 from annotation.models import Gold, Item, Passage, Project, Round
+from annotation.projects import replanning, sizes
 from annotation.schemes import Values
 from annotation.work import overlaps, stages
+from jobs.queue import enqueue
 
 KNOWN = (Gold.Source.ADJUDICATOR, Gold.Source.IMPORT)
 
@@ -62,6 +64,16 @@ def choose(project: Project, wanted: Collection[Passage]) -> None:
     Item.objects.filter(passages__in=main).update(overlap=Subquery(places[:1]))
     round.is_on = bool(wanted)
     round.save(update_fields=["is_on"])
-    if before - set(wanted):
-        overlaps.plan(project, project.documents.in_corpus())
+    if freed := before - set(wanted):
+        _offer_as_work(project, freed)
     changes.announce_passages(project.pk, changed)
+
+
+def _offer_as_work(project: Project, freed: Collection[Passage]) -> None:
+    corpus = project.documents.in_corpus()
+    if project.sample_share == 100:
+        overlaps.plan(project, corpus.filter(pk__in=[each.document_id for each in freed]))
+    elif sizes.is_small(project):  # The sample is drawn from all passages.
+        overlaps.plan(project, corpus)
+    else:
+        enqueue(replanning.PLANNING_JOB, project.pk)

@@ -6,7 +6,7 @@ from math import ceil
 from typing import NamedTuple
 
 from django.db import transaction
-from django.db.models import Q, QuerySet
+from django.db.models import Exists, OuterRef, Q, QuerySet
 from django.urls import reverse
 
 from annotation.crowd import chance, questions, trust
@@ -68,8 +68,9 @@ def renew_link(project: Project) -> None:
 def choosable(lead: Member) -> QuerySet[Passage]:
     """Passages that are or could be questions, without those that the lead may have to judge."""
     project = lead.project
+    is_candidate = Exists(questions.candidates(project).filter(pk=OuterRef("pk")))
     passages = project.main_round.passages.filter(
-        Q(pk__in=questions.candidates(project)) | Q(pk__in=questions.chosen(project))
+        is_candidate | Q(pk__in=questions.chosen(project))
     )
     owed = Passage.items.through.objects.filter(item__in=blind.owed_items(lead))
     return passages.exclude(pk__in=owed.values("passage"))

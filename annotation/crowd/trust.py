@@ -7,6 +7,7 @@ from django.db.models.functions import Coalesce, Greatest, Least
 from annotation.crowd import chance, questions
 from annotation.items import changes
 from annotation.models import Batch, Crowd, Item, Judgment, Member, Passage, Project, Round, Worker
+from annotation.schemes import Values
 from annotation.work import batches, eligibility, sightings, training
 from common.errors import Refused
 from common.translation import tr
@@ -29,11 +30,11 @@ def submit(batch: Batch, key: str, builds_on: dict[int, str]) -> None:
 
 
 @transaction.atomic
-def rescore(worker: Worker) -> None:
+def rescore(worker: Worker, key: dict[int, Values] | None = None) -> None:
     """Count again from the stored judgments, so that an answer sent five times counts once."""
     member, project = worker.member, worker.member.project
     changes.lock_project(project.pk)
-    key = questions.answers(project)
+    key = questions.answers(project) if key is None else key
     answered = member.judgments.filter(
         round__kind=Round.Kind.QUESTION, item__in=key, batch__state=Batch.State.SUBMITTED
     )
@@ -69,8 +70,9 @@ def would_stop(crowd: Crowd) -> list[Worker]:
 def rescore_all(project: Project) -> None:
     """After a change to the questions, their answers, or the trust that is asked for."""
     workers = Worker.objects.filter(member__project=project)
+    key = questions.answers(project)
     for worker in workers.select_related("member__project", "crowd"):
-        rescore(worker)
+        rescore(worker, key)
 
 
 def follow_answer(item: Item) -> None:

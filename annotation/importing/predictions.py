@@ -8,6 +8,7 @@ from django.utils import timezone
 
 from annotation.importing.labels import as_imported, with_item_ids
 from annotation.items import changes
+from annotation.judgments.stored_values import StoredValues
 from annotation.learner import doubts, upkeep
 from annotation.models import Batch, Item, Judgment, Member, ModelRun, Passage, Project
 from annotation.schemes import Values
@@ -60,8 +61,10 @@ def _replace(
 ) -> None:
     """It touches only these items, since a run brings its labels a few at a time."""
     main, now = project.main_round, timezone.now()
-    places = Passage.items.through.objects.filter(passage__round=main, item__in=labels)
-    passage_of = dict(places.values_list("item", "passage"))
+    # With the round in the query, SQLite would try every item against every passage of it.
+    places = Passage.items.through.objects.filter(item__in=labels)
+    rounds = places.values_list("item", "passage", "passage__round")
+    passage_of = {item: passage for item, passage, round in rounds if round == main.pk}
     batches = model.batches.filter(passage__in=set(passage_of.values()))
     Batch.objects.bulk_create(
         Batch(passage_id=passage, member=model, state=Batch.State.SUBMITTED, submitted_at=now)
@@ -69,13 +72,9 @@ def _replace(
     )
     batch_of = dict(batches.values_list("passage", "pk"))
     Judgment.objects.filter(member=model, item__in=labels).delete()
+    stored = StoredValues(lambda values: json.dumps(as_imported(project.scheme, values)))
     rows = (
-        (
-            batch_of[passage_of[item]],
-            item,
-            json.dumps(as_imported(project.scheme, values)),
-            confidences.get(item),
-        )
+        (batch_of[passage_of[item]], item, stored(json.dumps(values)), confidences.get(item))
         for item, values in labels.items()
     )
     same = {"member_id": model.pk, "round_id": main.pk, "submitted_at": now}

@@ -10,10 +10,11 @@ from accounts.models import User
 from annotation.items import changes
 from annotation.learner import upkeep
 from annotation.models import Member, Project, Round
-from annotation.projects import replanning
+from annotation.projects import replanning, sizes
 from annotation.projects.replanning import OVERLAP_SETTINGS
 from annotation.schemes import Scheme
 from annotation.work import assignment, finality
+from common.pacing import in_turns
 from corpora.models import Corpus
 
 GOLD_SETTINGS = {"vote", "thresholds", "single_judgments_are_gold"}
@@ -65,7 +66,7 @@ def configure(project: Project, *, plan_later: bool = False, **settings: object)
     before = Project.objects.get(pk=project.pk)
     changed = {name for name, value in settings.items() if getattr(before, name) != value}
     if before.gives_feedback and "gives_feedback" in changed:
-        for member in before.members.filter(is_worker=False).exclude(user=None):
+        for member in _readers(before):
             finality.before_hiding(member)
     for name, value in settings.items():
         setattr(project, name, value)
@@ -77,19 +78,29 @@ def configure(project: Project, *, plan_later: bool = False, **settings: object)
         changes.announce(project.pk, project.documents.all())
 
 
+def configure_beside_work(project: Project, **settings: object) -> None:
+    """As `configure`, but in a large project no transaction is long enough to hold up a save."""
+    is_large = not sizes.is_small(project)
+    if is_large and project.gives_feedback and settings.get("gives_feedback") is False:
+        for member in in_turns(list(_readers(project))):  # That leaves little for `configure`.
+            with transaction.atomic():
+                changes.lock_project(project.pk)
+                finality.before_hiding(member)
+    configure(project, plan_later=is_large, **settings)
+
+
+def _readers(project: Project) -> QuerySet[Member]:
+    return project.members.filter(is_worker=False).exclude(user=None)
+
+
 @transaction.atomic
 def configure_genre(
-    project: Project,
-    genre: str,
-    overlap: int | None,
-    people: list[Member],
-    *,
-    plan_later: bool = False,
+    project: Project, genre: str, overlap: int | None, people: list[Member]
 ) -> None:
     """With no overlap it has the project's, and with no people it is open to all."""
     by_genre = project.genre_overlaps | {genre: overlap}
     overlaps_now = {name: own for name, own in by_genre.items() if own}
-    configure(project, plan_later=plan_later, genre_overlaps=overlaps_now)
+    configure_beside_work(project, genre_overlaps=overlaps_now)
     assignment.assign(project, people, genre=genre)
 
 

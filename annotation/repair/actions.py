@@ -6,7 +6,7 @@ from django.db import transaction
 
 from annotation.importing import predictions
 from annotation.models import Member
-from annotation.projects import guidelines, lifecycle, sizes
+from annotation.projects import guidelines, lifecycle
 from annotation.projects.tasks import Result, action
 from annotation.repair import languages, merging, relabelling, rescheming
 from annotation.work import second_looks
@@ -54,7 +54,7 @@ def send_back(lead: Member, version: int, annotator: int | None, imported: bool)
 
 @action("Saving the settings", "The settings are saved.", "settings")
 def save_settings(lead: Member, **settings: Any) -> Result:
-    lifecycle.configure(lead.project, plan_later=not sizes.is_small(lead.project), **settings)
+    lifecycle.configure_beside_work(lead.project, **settings)
     return {}
 
 
@@ -88,6 +88,5 @@ def save_second_looks(lead: Member, single_judgments_are_gold: bool, **data: Any
 @action("Saving the genre", "The genre {genre} is saved.", "assignment")
 def save_genre(lead: Member, genre: str, overlap: int | None, people: list[int]) -> Result:
     chosen = list(lead.project.members.filter(pk__in=people))
-    later = not sizes.is_small(lead.project)
-    lifecycle.configure_genre(lead.project, genre, overlap, chosen, plan_later=later)
+    lifecycle.configure_genre(lead.project, genre, overlap, chosen)
     return {}

@@ -4,11 +4,12 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from datetime import datetime
 
-from django.db.models import Exists, OuterRef, QuerySet
+from django.db.models import Exists, OuterRef
 
 from annotation.judgments import operations, passes
 from annotation.judgments.saving import IMPORTED
 from annotation.models import Edit, Item, Judgment, Member
+from annotation.models.texts import ItemQuerySet
 from annotation.review import excerpts
 from annotation.schemes import Scheme, Values
 from annotation.work import blind
@@ -61,7 +62,7 @@ class Chapter:
     decisions: list[Decision]
 
 
-def readable_by(reader: Member) -> QuerySet[Item]:
+def readable_by(reader: Member) -> ItemQuerySet:
     judged = blind.judgments_for(reader).filter(item=OuterRef("pk"))
     own = Item.objects.of(reader.project).filter(Exists(judged))
     return blind.items_for(reader) | own if reader.reviews else own

@@ -63,6 +63,8 @@ class Search:
     def item_ids(self) -> list[int]:
         """In the order of the texts."""
         items = self.candidates()
+        if not (self.reader.reviews or self.document or self.words):
+            items = items.filter(document__in=self._own_documents)
         found = self._with_words(items) if self.words else list(items.values_list("pk", flat=True))
         if found and (self.labels or self.agreement):
             return list(self._with_labels(found))
@@ -87,10 +89,17 @@ class Search:
             items = items.filter(Exists(marked))
         return items.order_by("document", "number", "stage")
 
+    @cached_property
+    def _own_documents(self) -> list[int]:
+        """So that an annotator's search reads no more than the texts that they have worked on."""
+        own = Judgment.objects.filter(batch__member=self.reader)
+        return list(own.values_list("item__document", flat=True).distinct())
+
     def _with_words(self, items: QuerySet[Item]) -> list[int]:
         words = Words(self.words)
         pins = self.reader.project.documents.in_corpus().order_by("pk")
-        pins = pins.filter(pk=self.document) if self.document else pins
+        if self.document or not self.reader.reviews:
+            pins = pins.filter(pk__in=[self.document] if self.document else self._own_documents)
         rows = pins.values_list("pk", "version__text").iterator(chunk_size=50)
         likely = ((pk, text) for pk, text in rows if words.may_be_in(text))
         found = []

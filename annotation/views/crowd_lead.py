@@ -18,7 +18,6 @@ from annotation.models import Item, Member, Passage, Project, Role, Worker
 from annotation.projects.access import back, for_roles
 from annotation.review import excerpts
 from annotation.views import waiting
-from annotation.work import blind, stages
 from corpora.formats.writers import delimited
 
 ITEMS_PER_PAGE = 50
@@ -64,22 +63,24 @@ def link(request: HttpRequest, member: Member) -> HttpResponse:
 
 
 @for_roles(Role.LEAD)
+@waiting.may_wait("Looking for known answers")
 def gold_questions(request: HttpRequest, member: Member) -> HttpResponse:
     project = member.project
+    kept = waiting.answer(
+        request, member, preparations.first_without_answer, older_will_do=True, reader=member.pk
+    )
     asked = Passage.objects.questions().filter(follows=OuterRef("pk"))
     passages = terms.choosable(member).annotate(is_asked=Exists(asked)).order_by("-is_asked", "pk")
     per_page = max(ITEMS_PER_PAGE // project.passage_size, 3)
-    page = Paginator(passages, per_page).get_page(request.GET.get("page"))
-    unanswered = blind.items_for(member).filter(stage__in=stages.of_the_crowd(project))
-    unanswered = unanswered.exclude(gold__source__in=questions.KNOWN)
-    # A later stage has items only once an earlier one is answered, so they come first.
-    ordered = unanswered.order_by("-stage", "pk")
-    first = list(ordered.values_list("pk", flat=True)[:SUGGESTIONS])  # sorted without their texts
-    suggested = ordered.filter(pk__in=first).select_related("document__version")
+    ids = list(passages.values_list("pk", flat=True))  # A count would go through them all again.
+    page = Paginator(ids, per_page).get_page(request.GET.get("page"))
+    first = preparations.without_answer(member).among(kept.content)[:SUGGESTIONS]
+    suggested = Item.objects.filter(pk__in=first).order_by("-stage", "pk")
+    suggested = suggested.select_related("document__version")
     context = {
         "tab": "assignment",
         "page": page,
-        "rows": _with_answers(member, list(page)),
+        "rows": _with_answers(member, list(passages.filter(pk__in=list(page)))),
         "asked": questions.chosen(project).count(),
         "unanswered": [excerpts.listed(item, reach=40) for item in suggested],
     }

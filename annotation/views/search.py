@@ -7,17 +7,19 @@ from django.shortcuts import get_object_or_404, render
 from annotation import preparations
 from annotation.forms.search import SearchForm
 from annotation.models import Member
+from annotation.projects import sizes
 from annotation.projects.access import EVERYONE, for_roles
 from annotation.review import excerpts, history
 from annotation.views import waiting
 from annotation.work import blind
 from common.errors import Refused
+from common.translation import later
 
 PAGE_SIZE = 40
 
 
 @for_roles(*EVERYONE)
-@waiting.may_wait("Searching")
+@waiting.may_wait(later("Searching"))
 def items(request: HttpRequest, member: Member) -> HttpResponse:
     form = SearchForm(member, request.GET)
     context: dict[str, Any] = {"tab": "items", "form": form}
@@ -30,7 +32,7 @@ def items(request: HttpRequest, member: Member) -> HttpResponse:
     ids: Any
     if search.is_plain:
         ids = search.candidates().values_list("pk", flat=True)
-    elif search.document or not member.reviews:  # no more than one text, or one's own labels
+    elif search.document or (not member.reviews and sizes.has_little_work(member)):
         ids = search.item_ids()
     else:
         asked: dict[str, Any] = {"reader": member.pk, "query": waiting.question(request)}
@@ -39,7 +41,9 @@ def items(request: HttpRequest, member: Member) -> HttpResponse:
         )
         ids = answer.content
     page = Paginator(ids, PAGE_SIZE).get_page(request.GET.get("page"))
-    shown = blind.items_for(member).among(list(page)) if member.reviews else list(page)
+    # A prepared list may hold what its reader has come to owe since.
+    readable = blind.items_for(member) if member.reviews else history.readable_by(member)
+    shown = readable.among(list(page))
     found = {"search": search, "page": page, "excerpts": excerpts.with_labels(member, shown)}
     return render(request, "annotation/items.html", context | found)
 

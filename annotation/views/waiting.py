@@ -14,6 +14,7 @@ from annotation.models import Member, Role, Task
 from annotation.projects import lifecycle, prepared, sizes, tasks
 from annotation.projects.access import for_roles
 from common.errors import Refused
+from common.translation import tr
 from jobs.status import delay
 
 SINCE = "since_ms"
@@ -69,11 +70,11 @@ def may_wait(title: str, *, is_download: bool = False) -> Callable[[View], View]
 
 
 def part(
-    request: HttpRequest, member: Member, title: str, what: prepared.Preparation
+    request: HttpRequest, member: Member, title: str, what: prepared.Preparation, **arguments: Any
 ) -> dict[str, Any]:
     """For a part that the rest of its page does not wait for. htmx asks that page for it again."""
     try:
-        found = answer(request, member, what)
+        found = answer(request, member, what, **arguments)
     except prepared.Pending as pending:
         return _notice(request, member, title, pending) | {"answer": None}
     return {"answer": found, "again": "", **found.content}
@@ -86,7 +87,7 @@ def _notice(
     query = request.GET.copy()
     query[SINCE] = str(stamp(pending.since))
     again = f"{request.path}?{query.urlencode()}"
-    return {"title": title, "again": again, "delay": delay(prepared.JOB, member.project_id)}
+    return {"title": tr(title), "again": again, "delay": delay(prepared.JOB, member.project_id)}
 
 
 def carry_out(

@@ -1,7 +1,7 @@
 """How far items have come through the stages, at the thresholds in force or at any others."""
 
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from enum import StrEnum
 from typing import NamedTuple
 
@@ -62,10 +62,13 @@ def fates(trail: Sequence[Standing], thresholds: Sequence[float]) -> list[Fate]:
 
 
 def count(
-    trails: Iterable[Sequence[Standing]], thresholds: Sequence[float]
+    trails: Counter[tuple[Standing, ...]], thresholds: Sequence[float]
 ) -> list[dict[str, int]]:
     """For each stage, how many of the items that reach it meet each fate."""
-    met = Counter(each for trail in trails for each in enumerate(fates(trail, thresholds)))
+    met: Counter[tuple[int, Fate]] = Counter()
+    for trail, items in trails.items():
+        for each in enumerate(fates(trail, thresholds)):
+            met[each] += items
     return [{fate.value: met[stage, fate] for fate in Fate} for stage in range(len(thresholds))]
 
 

@@ -71,14 +71,15 @@ def _shown(batch: Batch) -> Iterator[str]:
 
 def before_hiding(member: Member) -> None:
     """The member may be about to lose sight of feedback or labels. What was seen stays seen."""
-    own = member.judgments.filter(batch__state=Batch.State.SUBMITTED, item__retired_at=None)
+    unmarked = member.batches.filter(state=Batch.State.SUBMITTED).exclude(passage__seen_by=member)
+    # Batch by batch, since the first judgment usually settles it.
+    own = Judgment.objects.filter(batch=OuterRef("pk"), item__retired_at=None)
     for could_see, seen in [
         (member.reviews, _beside_others),
         (member.project.gives_feedback, _with_feedback),
     ]:
         if could_see:
-            passages = Passage.objects.filter(pk__in=seen(own, member).values("batch__passage"))
-            ids = list(passages.exclude(seen_by=member).values_list("pk"))
+            ids = list(unmarked.filter(Exists(seen(own, member))).values_list("passage"))
             insert_rows(Passage.seen_by.through, ["passage_id"], ids, member_id=member.pk)
 
 

@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
 from functools import partial
 
-from django.db.models import F, Min, OuterRef, QuerySet, Subquery
+from django.db.models import Exists, F, Min, OuterRef, QuerySet, Subquery
 from django.db.models.functions import Greatest
 
 from annotation.models import Item, Judgment, Passage, Project, ProjectDocument, Round
@@ -114,7 +114,8 @@ def _sample_items(project: Project, items: QuerySet[Item]) -> None:
 
 def _set(passage_ids: list[int], overlap: int) -> None:
     """Ask for `overlap` annotators, or for as many as a passage already has."""
-    passages = Passage.objects.filter(pk__in=passage_ids)
+    asked = Passage.objects.questions().filter(follows=OuterRef("pk"))  # since the ids were read
+    passages = Passage.objects.filter(~Exists(asked), pk__in=passage_ids)
     sightings.before_opening(passages.filter(overlap__lt=overlap))
     passages.update(overlap=Greatest(F("taken"), overlap))
     own_passage = Passage.objects.filter(items=OuterRef("pk"), follows=None).values("overlap")

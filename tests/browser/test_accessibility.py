@@ -23,7 +23,7 @@ NOT_ON_THE_TOUR = {
     "accounts/leaving.html",
 }
 NOT_ON_THE_TOUR |= {"api_reference.html"}  # Its own test waits for it to be drawn.
-NOT_ON_THE_TOUR |= {"annotation/waiting.html"}  # It reloads each second, before axe has finished.
+NOT_ON_THE_TOUR |= {"annotation/waiting.html"}  # It reloads each second. See test_waiting.py.
 EVERY_LOOK = bool(os.environ.get("TEST_EVERY_LOOK"))
 LOOKS = list(product([360, 1280], ["light", "dark"]))
 

@@ -2,6 +2,7 @@ from playwright.sync_api import expect
 
 from annotation.projects import sizes
 from jobs.running import run_pending
+from tests.browser import axe
 from tests.cast import EVENT, STATE, document
 
 
@@ -15,7 +16,17 @@ def test_pages_and_files_of_a_large_project_follow_by_themselves(team, browse, m
     run_pending()
     expect(page.get_by_text("Grouping by metadata…")).to_be_hidden()
 
+    def without_reloading(route):
+        response = route.fetch()
+        route.fulfill(response=response, headers=response.headers | {"refresh": "600"})
+
+    axe.install(page)
+    page.route("**/report/", without_reloading, times=1)
     page.goto(team.url("report/"))
+    expect(page.get_by_role("heading", name="Writing the report…")).to_be_visible()
+    assert axe.violations(page) == []
+
+    page.reload()
     expect(page.get_by_role("heading", name="Writing the report…")).to_be_visible()
     run_pending()
     expect(page.get_by_role("heading", name="Methods")).to_be_visible()

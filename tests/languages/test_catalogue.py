@@ -23,6 +23,8 @@ TO_REVIEWERS = {
     "annotation/history.html": "Open for adjudication Rulings",
     "annotation/items.html": "all gave appear here once lead has unless you may still have to "
     "label them",
+    "annotation/waiting.html": "This goes on if you leave the page The download starts by itself "
+    "and can then go back",
 }
 REFUSING = """
     accounts/forms.py accounts/identities.py accounts/invitations.py accounts/openid.py

@@ -103,7 +103,8 @@ def store_model_judgments(call: Call) -> dict[str, Any]:
     They are scored beside people’s, take nobody’s place and have no vote.
     """
     scheme = call.project.scheme
-    ids = set(Item.objects.of(call.project).values_list("pk", flat=True))
+    named = [entry["item"] for entry in call.data["judgments"] if isinstance(entry, dict)]
+    ids = set(Item.objects.of(call.project).among(named))
 
     def checked(entry: bulk.Entry) -> Values:
         if entry["item"] not in ids:

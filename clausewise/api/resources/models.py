@@ -1,6 +1,5 @@
 from typing import Any
 
-from django.db import transaction
 from rest_framework import serializers
 
 from agreement.forms.rounds import ModelLabelsForm
@@ -20,10 +19,8 @@ class StoredLabelsShape(Shape):
     labels = serializers.IntegerField()
 
 
-@operation(Role.LEAD, body=ModelTableShape, takes_files=True, reply=StoredLabelsShape)
-@transaction.atomic
+@operation(Role.LEAD, body=ModelTableShape, takes_files=True, reply=StoredLabelsShape, is_slow=True)
 def upload_model_labels(call: Call) -> dict[str, Any]:
     """Store tables of labels under a model’s name."""
     data = checked(ModelLabelsForm(call.data, call.request.FILES))
-    counts = [model_labels.import_table(call.project, data["name"], each) for each in data["table"]]
-    return {"labels": sum(counts)}
+    return {"labels": model_labels.import_tables(call.project, data["name"], *data["table"])}

@@ -131,8 +131,11 @@ def get_project(call: Call) -> Project:
 
 @operation(Role.LEAD, body=SettingsShape, reply=ProjectShape)
 def update_project(call: Call) -> Project:
-    """Change some of a project’s settings."""
-    lifecycle.configure(call.project, **call.data)
+    """Change some of a project’s settings.
+
+    In a large project, a job then gives the passages their new size, overlap or order.
+    """
+    lifecycle.configure_beside_work(call.project, **call.data)
     return call.project
 
 

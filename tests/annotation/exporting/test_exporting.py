@@ -154,7 +154,7 @@ def test_anonymous_names_are_stable_and_hide_adjudicators_too(labelled, visit):
 
 def test_a_models_rows_are_marked_and_do_not_count_in_agreement(labelled):
     table = SourceFile("m.csv", b"document,number,se_type\nlion,1,EVENT\n")
-    model_labels.import_table(labelled.project, "Tagger", table)
+    model_labels.import_tables(labelled.project, "Tagger", table)
     _, data = exported(labelled.lena, format="csv")
     assert b"Tagger,model" in data
     judgments = read_judgments([SourceFile("all.csv", data)], Options())

@@ -103,7 +103,7 @@ def labelled(team):
     for member in (team.ann, team.ben):
         team.label(member, [STATE, EVENT])
     guesses = SourceFile("m.csv", b"document,number,se_type\nlion,1,EVENT\n")
-    model_labels.import_table(team.project, "Tagger", guesses)
+    model_labels.import_tables(team.project, "Tagger", guesses)
     return team
 
 

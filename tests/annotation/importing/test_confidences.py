@@ -32,7 +32,7 @@ def lions(team):
 
 
 def test_a_table_gives_confidences_as_programs_and_spreadsheets_write_them(lions):
-    model_labels.import_table(lions.project, "Bot", table("0", "0,125", "85%", "1e-05", "", "NA"))
+    model_labels.import_tables(lions.project, "Bot", table("0", "0,125", "85%", "1e-05", "", "NA"))
     assert stored(lions.project) == [0, 0.125, 0.85, 1e-05, None, None]
     assert all(item.metadata == {} for item in Item.objects.all())
 
@@ -40,7 +40,7 @@ def test_a_table_gives_confidences_as_programs_and_spreadsheets_write_them(lions
 @pytest.mark.parametrize("cell", ["85", "-0.1", "high", "inf"])
 def test_what_is_no_confidence_is_refused_with_its_line(lions, cell):
     with pytest.raises(BadInput, match=f'line 3: a confidence is .* "{cell}"'):
-        model_labels.import_table(lions.project, "Bot", table("1", cell))
+        model_labels.import_tables(lions.project, "Bot", table("1", cell))
     assert stored(lions.project) == []
 
 

@@ -316,6 +316,6 @@ def test_no_file_replaces_the_answers_of_a_run(lions, endpoint):
     item = labels(run)[0].item
     table = f"document,begin,end,se_type\n{item.document.name},{item.begin},{item.end},EVENT\n"
     with pytest.raises(BadInput, match="another name"):
-        model_labels.import_table(lions.project, "parrot", SourceFile("m.csv", table.encode()))
+        model_labels.import_tables(lions.project, "parrot", SourceFile("m.csv", table.encode()))
     predictions.store(lions.project, "parrot", {each.item_id: each.values for each in labels(run)})
     assert [each.values for each in labels(run)] == before

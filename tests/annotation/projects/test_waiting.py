@@ -5,17 +5,19 @@ import re
 from contextlib import ExitStack
 
 import pytest
+from django.core.files.uploadedfile import SimpleUploadedFile
 
 from accounts.models import User
+from annotation.crowd import questions
 from annotation.models import Judgment, Member, Prepared, Project
-from annotation.projects import guidelines, prepared, sizes
+from annotation.projects import guidelines, lifecycle, prepared, sizes
 from annotation.repair import boundaries, rescheming
 from annotation.work import batches
 from clausewise import anonymising, archive
 from common import lanes
 from jobs.running import run_pending
 from tests.api.calls import Api
-from tests.cast import EVENT, GENERIC, STATE, document
+from tests.cast import EVENT, GENERIC, STATE, Team, document
 
 SEVERAL = STATE | {"segmentation": ["several"]}
 
@@ -62,7 +64,7 @@ def test_the_worker_prepares_what_the_request_would_have_shown(labelled, visit, 
         report/ report.latex?by= report.json?by=genre dashboard/groups/?by=genre repair/ doubts/
         items/?agreement=disputed items/?q=lions dashboard/items/?field=se_type&disputed=on
         dashboard/diagnosis/words/?field=se_type dashboard/suggestions/
-        labels/merge/?field=se_type&old=REPORT&new=EVENT
+        labels/merge/?field=se_type&old=REPORT&new=EVENT crowd/questions/
     """
     addresses = [labelled.url(path) for path in paths.split()]
     expected = [timeless(lena.get(address)) for address in addresses]
@@ -174,6 +176,61 @@ def test_a_new_overlap_reaches_passages_and_items(large, visit):
     lena = visit(large.lena)
     followed(lena, lena.post(large.url("assignment/genre/"), {"genre": "news", "overlap": 3}))
     assert large.project.main_round.passages.get().overlap == large.item(1).overlap == 3
+
+
+def test_a_script_s_new_settings_reach_the_passages_through_the_worker(large):
+    large.add(document("cats", 4))
+    assert (
+        Api(large.lena).send("patch", "", {"passage_size": 2, "overlap": 3}).json()["overlap"] == 3
+    )
+    passages = large.project.main_round.passages
+    assert passages.count() == 2
+    run_pending()
+    assert list(passages.values_list("overlap", flat=True)) == [3, 3, 3]
+
+
+def test_feedback_that_was_open_stays_seen_when_it_is_turned_off(large):
+    for gives_feedback in (True, False):
+        lifecycle.configure_beside_work(large.project, gives_feedback=gives_feedback)
+    assert set(large.project.main_round.passages.get().seen_by.all()) == {large.ann, large.ben}
+
+
+def test_an_annotator_with_much_work_waits_for_their_search(large, visit):
+    ann, address = visit(large.ann), large.url("items/?q=hunt")
+    assert "Die Suche läuft" in ann.get(address, headers={"Accept-Language": "de"}).text
+    assert [each.item for each in opened(ann, address).context["excerpts"]] == [large.item(3)]
+
+
+@pytest.mark.parametrize("share", [100, 50])
+def test_a_dropped_question_is_work_again(large, share):
+    large.add(document("cats", 1))
+    lifecycle.configure(large.project, sample_share=share)
+    passage = large.project.main_round.passages.last()
+    for wanted, overlap in [([passage], 0), ([], 2)]:
+        questions.choose(large.project, wanted)
+        run_pending()
+        passage.refresh_from_db()
+        assert passage.overlap == overlap
+
+
+def test_a_model_s_labels_are_imported_by_the_worker(large, visit):
+    lena = visit(large.lena)
+    table = SimpleUploadedFile("guesses.csv", b"document,number,se_type\nlion,2,EVENT\n")
+    texts = lena.post(large.url("models/"), {"name": "Tagger", "table": table}).url
+    assert not large.project.members.filter(name="Tagger").exists()
+    run_pending()
+    assert "1 label of the model Tagger" in lena.get(texts).text
+
+
+def test_the_preview_of_stages_follows_its_page(db, visit, monkeypatch):
+    team = Team.create("shell-nouns")
+    lena, htmx = visit(team.lena), {"HX-Request": "true"}
+    expected = lena.get(team.url("stages/")).context["steps"]
+    monkeypatch.setattr(sizes, "is_small", lambda *_: False)
+    again = lena.get(team.url("stages/")).context["again"]
+    run_pending()
+    part = lena.get(again, headers=htmx)
+    assert (part.context["steps"], part.context["is_invalid"]) == (expected, False)
 
 
 def test_the_archive_waits_among_the_exports(large, visit):
