@@ -31,7 +31,7 @@ from annotation.models import Member
 from annotation.schemes import Field, Scheme
 from annotation.schemes.measures import ALPHA, MASI, is_pairwise
 
-MATRIX_LABELS = 50
+MATRIX_LABELS = CHART_LABELS = 50
 HEAT_STEPS = 5
 CROWD = 0  # the id under which workers are pooled
 
@@ -288,14 +288,17 @@ class Dashboard:
     def _chart(self, by: str, rows: dict[str, Any]) -> str:
         categories: Sequence[str] = self.detail["categories"]
         declared = len(self.field.categories())
+        uses = Counter({code: sum(row[code] for row in rows.values()) for code in range(declared)})
+        shown = sorted(code for code, _ in uses.most_common(CHART_LABELS))
         series = [
             charts.Series(self.field.show_category(name), self.field.colour(name))
-            for name in categories[:declared]
+            for name in (categories[code] for code in shown)
         ]
-        pooled: dict[str, Sequence[int]] = {
-            name: [*counts[:declared], sum(counts[declared:])] for name, counts in rows.items()
-        }
-        series.append(charts.Series("several", 0))
+        pooled: dict[str, Sequence[int]] = {}
+        for name, counts in rows.items():
+            own = [counts[code] for code in shown]
+            pooled[name] = [*own, sum(counts[:declared]) - sum(own), sum(counts[declared:])]
+        series += [charts.Series("rarer labels", 0), charts.Series("several", 0)]
         return charts.stacked_bars(f"{self.field.label} by {by}", series, pooled)
 
 
