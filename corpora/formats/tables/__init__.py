@@ -70,7 +70,9 @@ def read_any_tables(file: SourceFile, bundle: Bundle) -> list[Table]:
     text = bundle.decode(file)
     if json_tables.is_json(file):
         header, *body = _json_records(file, bundle)
-        return [_table(file, bundle, header, _packed(body))]
+        rows = _packed(body)
+        bundle.count(file.name, "empty rows were left out", int((~rows.has_cells()).sum()))
+        return [_table(file, bundle, header, rows)]
     return [_body(file, bundle, delimited.records(file, text, *delimited.guess_dialect(text)))]
 
 

@@ -115,6 +115,11 @@ def test_rows_with_no_text_are_left_out_and_counted(team):
     assert "t.csv: rows with no text were left out: 2" in upload.summary["notes"]
 
 
+def test_blank_texts_in_json_lines_are_counted(team):
+    upload = send(team, {"t.jsonl": '{"text": "Lions roar."}\n{"text": " "}\n{"text": ""}'})
+    assert "t.jsonl: empty rows were left out: 2" in upload.summary["notes"]
+
+
 def test_documents_keep_the_order_of_their_file(team, visit):
     names = ["zebra", "10", "9", "ant"]
     send(team, {"t.csv": csv(["id", "text"], *((name, f"About {name}.") for name in names))})
