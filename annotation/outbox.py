@@ -10,9 +10,10 @@ from annotation.crowd import trust
 from annotation.judgments import commits, saving
 from annotation.models import Batch, Judgment, Member, Round
 from annotation.schemes import InvalidValue, Scheme, parse
-from annotation.schemes.kinds.text import MAX_LENGTH, storable
+from annotation.schemes.kinds.text import MAX_LENGTH
 from annotation.work import batches, training
 from common.errors import Refused
+from common.text import storable
 from common.translation import tr
 
 MAX_ENTRIES = 200

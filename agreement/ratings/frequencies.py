@@ -7,9 +7,9 @@ from django.db import transaction
 
 from agreement.models import FrequencyTable
 from annotation.models import Project
-from annotation.schemes.kinds.text import storable
 from common.errors import Refused
 from common.hints import without_options
+from common.text import storable
 from corpora import segmenter
 from corpora.formats import BadInput, SourceFile, tables
 from corpora.formats.bundle import Bundle

@@ -14,9 +14,9 @@ from annotation.judgments.saving import checked_values
 from annotation.models import Gold, Item, Member, Ruling
 from annotation.schemes import Scheme, Values
 from annotation.schemes.conditions import holds
-from annotation.schemes.kinds.text import storable
 from annotation.voting import rules
 from common.errors import Refused
+from common.text import storable
 
 GOLD_STATE = ("values", "source", "ruling_id", "method", "basis", "confidence")
 FINGERPRINT_LENGTH = 16

@@ -12,8 +12,8 @@ from django.utils import timezone
 from annotation.judgments import commits, marking, operations
 from annotation.models import Edit, Item, Judgment
 from annotation.schemes import InvalidValue, Scheme, Values
-from annotation.schemes.kinds.text import storable
 from common.errors import Refused
+from common.text import storable
 from common.translation import term, tr
 
 IMPORTED = "imported"

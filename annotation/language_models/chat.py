@@ -12,8 +12,8 @@ from datetime import UTC, datetime
 from email.utils import parsedate_to_datetime
 from typing import TYPE_CHECKING, Any
 
-from annotation.schemes.kinds.text import storable
 from common.endpoints import Endpoint
+from common.text import storable
 
 if TYPE_CHECKING:
     from requests import PreparedRequest, Response

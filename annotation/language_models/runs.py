@@ -13,10 +13,10 @@ from annotation.language_models import examples, prompts, questions
 from annotation.language_models.progress import JOB, Progress, State, unasked
 from annotation.models import Member, ModelAnswer, ModelRun, Project
 from annotation.schemes import InvalidValue, Values
-from annotation.schemes.kinds.text import storable
 from annotation.suggestions.offering import LEARNER
 from common.endpoints import Endpoint
 from common.errors import Refused
+from common.text import storable
 from jobs.queue import enqueue
 
 TRIAL = 10

@@ -10,10 +10,10 @@ from django.db.models import Count, Q, QuerySet
 from annotation.models import Guideline, Item, Judgment, Member, Passage, Project, Ruling
 from annotation.review import excerpts
 from annotation.schemes import Scheme, translations
-from annotation.schemes.kinds.text import storable
 from annotation.work import batches, blind
 from common.errors import Refused
 from common.pacing import in_turns, portions
+from common.text import storable
 from common.translation import stored
 
 EXAMPLES = "## Examples from rulings"

@@ -11,9 +11,9 @@ from annotation.items.spans import Span
 from annotation.judgments import marking
 from annotation.models import Item, ProjectDocument
 from annotation.repair import handover, turns
-from annotation.schemes.kinds.text import storable
 from common.bulk import insert_rows
 from common.errors import Refused
+from common.text import storable
 from common.translation import stored
 from corpora.documents import checksum, store_syntax, stored_syntax
 from corpora.formats.parts import SEPARATOR, split

@@ -10,9 +10,9 @@ from annotation.models import Member, Role
 from annotation.projects import tasks
 from annotation.projects.access import for_roles
 from annotation.repair import actions, rescheming
-from annotation.schemes.kinds.text import storable
 from annotation.views import waiting
 from common.errors import Refused
+from common.text import storable
 
 
 @for_roles(Role.LEAD)

@@ -9,7 +9,7 @@ from rest_framework import serializers
 from rest_framework.exceptions import ParseError
 from rest_framework.parsers import BaseParser
 
-from annotation.schemes.kinds.text import storable
+from common.text import storable
 from corpora.formats import json_bodies
 from corpora.segmenter import language
 

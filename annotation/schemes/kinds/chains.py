@@ -20,7 +20,7 @@ from typing import Any
 from annotation.schemes.conditions import Values
 from annotation.schemes.kinds.base import Field, InvalidValue
 from annotation.schemes.kinds.spans import place_of
-from annotation.schemes.kinds.text import storable
+from common.text import storable
 from common.translation import plural, tr
 
 Record = dict[str, Any]

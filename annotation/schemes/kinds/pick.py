@@ -11,8 +11,8 @@ from dataclasses import dataclass
 from typing import Any
 
 from annotation.schemes.kinds.base import NONE, Field, InvalidValue
-from annotation.schemes.kinds.text import storable
 from annotation.schemes.tables import Table
+from common.text import storable
 from common.translation import tr
 
 SENTENCES, CONSTITUENTS = "sentences", "constituents"

@@ -5,13 +5,9 @@ from dataclasses import dataclass
 from typing import Any
 
 from annotation.schemes.kinds.base import Field, InvalidValue
+from common.text import storable
 
 MAX_LENGTH = 5000
-
-
-def storable(text: str) -> str:
-    """PostgreSQL stores neither NUL nor half a surrogate pair, and a browser can send both."""
-    return text.replace("\0", "\ufffd").encode(errors="replace").decode()
 
 
 @dataclass(frozen=True, kw_only=True)

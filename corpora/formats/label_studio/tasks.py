@@ -5,11 +5,12 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import Any
 
+from common.text import storable
 from corpora.formats import limits
 from corpora.formats.bundle import Bundle
 from corpora.formats.sources import BadInput, Problem, SourceFile
 from corpora.formats.tables.cells import as_text
-from corpora.formats.tables.json_tables import json_values, storable
+from corpora.formats.tables.json_tables import json_values
 
 LABEL_KINDS = ("choices", "labels", "taxonomy")
 TYPED = "textarea"

@@ -6,13 +6,14 @@ from collections import Counter
 from collections.abc import Iterator
 from typing import Any
 
+from common.text import storable
 from corpora.formats import label_studio, limits
 from corpora.formats.bundle import Bundle
 from corpora.formats.sources import BadInput, Problem, SourceFile, Span
 from corpora.formats.standoff.record import Link, Mark, Sheet, SheetFormat
 from corpora.formats.standoff.utf16 import ASTRAL, Utf16
 from corpora.formats.tables.cells import as_text
-from corpora.formats.tables.json_tables import is_json, json_values, storable
+from corpora.formats.tables.json_tables import is_json, json_values
 
 SIGNS = re.compile(
     r'"start_offset"\s*:|"head_span"\s*:|"(?:labels?|entities)"\s*:\s*\[\s*\[\s*[0-9]'

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from functools import lru_cache
 from typing import Any
 
+from common.text import storable
 from corpora.formats import limits
 from corpora.formats.bundle import Bundle
 from corpora.formats.decoding import peek
@@ -14,7 +15,6 @@ from corpora.formats.names import shared_length
 from corpora.formats.sources import BadInput, SourceFile, Span, Syntax, Token
 from corpora.formats.standoff import layers
 from corpora.formats.standoff.record import Details, Link, Mark, Sheet, SheetFormat
-from corpora.formats.tables.json_tables import storable
 from corpora.segmenter.language import tag_in_file
 
 NAME = "UIMA CAS XMI"

@@ -5,6 +5,7 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
+from common.text import storable
 from corpora.formats import limits
 from corpora.formats.decoding import peek
 from corpora.formats.sources import BadInput, Problem, SourceFile
@@ -14,7 +15,6 @@ from corpora.formats.tables.headings import THE_TABLE
 SUFFIXES = (".json", ".jsonl", ".ndjson")
 BETWEEN_ROWS = re.compile(r"[\s,]*")
 MEMBER = re.compile(r'\s*[{,]\s*"((?:[^"\\]|\\.)*)"\s*:\s*')
-UNSTORABLE = re.compile("[\ud800-\udfff\0]")
 
 Cells = dict[str, str | None]
 
@@ -197,11 +197,6 @@ def _is_chains(value: Any) -> bool:
     if not isinstance(value, dict) or not isinstance(mentions := value.get("mentions"), list):
         return False
     return "appositives" in value or any(_is_span(each) and "entity" in each for each in mentions)
-
-
-def storable(text: str) -> str:
-    """JSON's escapes can spell characters that no database or terminal takes."""
-    return UNSTORABLE.sub("\ufffd", text)
 
 
 def _cell(text: str) -> str:
