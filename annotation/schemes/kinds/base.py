@@ -2,7 +2,6 @@
 
 import json
 from abc import ABC, abstractmethod
-from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import asdict, dataclass
 from functools import cached_property
@@ -312,9 +311,11 @@ class Field(ABC):
 
     def winner(self, given: Sequence[Any], needed: int) -> Any:
         """The value with `needed` votes, or NO_WINNER. `given` has None for an absent value."""
-        answer, votes = Counter(map(self.vote_key, given)).most_common(1)[0]
-        backers = [value for value in given if self.vote_key(value) == answer]
-        return NO_WINNER if votes < needed else self.shared(backers)
+        camps: dict[str, list[Any]] = {}
+        for value in given:
+            camps.setdefault(self.vote_key(value), []).append(value)
+        backers = max(camps.values(), key=len)
+        return NO_WINNER if len(backers) < needed else self.shared(backers)
 
     def vote_in_words(self) -> str:
         """For a paper's methods, if `winner` is not simply the majority."""
