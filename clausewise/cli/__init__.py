@@ -30,6 +30,9 @@ def main() -> None:
     """Linguistic annotation studies, from raw text to adjudicated gold."""
     console.write_utf8()
     garbage.collect_rarely()
+    # Not where threads keep connections, which only that last collection closes.
+    if click.get_current_context().invoked_subcommand in ("agree", "export", "import", "report"):
+        garbage.leave_at_exit()
 
 
 for command in (

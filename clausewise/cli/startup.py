@@ -1,5 +1,6 @@
 """Get Django and the database ready, so that any command works on an empty data folder."""
 
+import atexit
 import os
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -12,7 +13,7 @@ def django_ready(*, migrate: bool = True) -> Iterator[None]:
     """Inside, models can be imported and users' mistakes are explained."""
     import django
     from django.core.exceptions import ImproperlyConfigured
-    from django.db import OperationalError
+    from django.db import OperationalError, connections
 
     from common.errors import Refused
     from corpora.formats import BadInput
@@ -20,6 +21,7 @@ def django_ready(*, migrate: bool = True) -> Iterator[None]:
     os.environ.setdefault("DJANGO_SETTINGS_MODULE", "clausewise.settings")
     with explained(BadInput, ImproperlyConfigured, OperationalError, Refused):
         django.setup()
+        atexit.register(connections.close_all)  # Only then is all that SQLite has in its one file.
         with _damage_explained():
             if migrate:
                 from clausewise.backup import upgrading
