@@ -88,7 +88,7 @@ def _parsed(file: SourceFile, text: str, skipped: int, delimiter: str) -> tuple[
     spaced = _is_spaced(text, delimiter)
     reader = csv.reader(_lines(text), delimiter=delimiter, skipinitialspace=spaced, strict=True)
     numbers: dict[str, int] = defaultdict(count().__next__)
-    codes, widths, heights = array("i"), array("i"), array("i")
+    codes, widths, heights = array("I"), array("I"), array("i")  # Unsigned ones fill faster.
     while True:
         rows: list[list[str]] = []
         above = reader.line_num
@@ -103,9 +103,10 @@ def _parsed(file: SourceFile, text: str, skipped: int, delimiter: str) -> tuple[
         has_long_cells = reader.line_num > above + len(rows)
         heights += array("i", map(_height, rows)) if has_long_cells else array("i", [1]) * len(rows)
         codes.fromlist([*map(numbers.__getitem__, chain.from_iterable(rows))])
-    column = Column([*map(trimmed, numbers)], np.asarray(codes))
+    column = Column([*map(trimmed, numbers)], np.frombuffer(codes, np.int32))
     lines = np.cumsum(heights, dtype=np.int32) - heights + skipped + 1
-    return Records.cut(column, lines, np.asarray(widths)), reader.line_num > len(widths)
+    found = Records.cut(column, lines, np.frombuffer(widths, np.int32))
+    return found, reader.line_num > len(widths)
 
 
 def _height(cells: list[str]) -> int:
