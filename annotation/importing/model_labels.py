@@ -27,7 +27,7 @@ def import_tables(project: Project, name: str, *files: SourceFile) -> int:
 def start_uploads(project: Project, name: str, *files: SourceFile) -> None:
     """Leave them to the worker, each as an import of its own."""
     for file in files:
-        importing.start_upload(project, [file], options=_options(name) | {"confirmed": True})
+        importing.start_upload(project, [file], options={**_options(name), "confirmed": True})
 
 
 def _options(name: str) -> Options:

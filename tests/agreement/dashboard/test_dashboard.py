@@ -1,6 +1,7 @@
 import html
 import re
 
+from agreement.dashboard import page as dashboard_page
 from annotation import example
 from annotation.models import Judgment
 from jobs.running import run_pending
@@ -20,6 +21,14 @@ def test_polling_is_answered_with_nothing_until_a_batch_is_counted(team, visit):
     assert lena.get(team.url("dashboard/"), headers=headers).status_code == 204
     team.label(team.ann, [STATE])
     assert "Agreement by field" in lena.get(team.url("dashboard/"), headers=headers).text
+
+
+def test_the_rarer_of_many_labels_share_a_bar(team, visit, monkeypatch):
+    monkeypatch.setattr(dashboard_page, "CHART_LABELS", 1)
+    team.add(document("lion", 5))
+    team.label(team.ann, [EVENT, EVENT, EVENT, STATE, GENERIC])
+    chart = visit(team.lena).get(team.url("dashboard/")).context["board"].labels_by_annotator()
+    assert re.findall(r"([\w ]+): (\d) \(", chart) == [("Event", "3"), ("rarer labels", "2")]
 
 
 def test_every_cell_of_every_matrix_opens_as_many_clauses_as_it_says(team, visit):
