@@ -51,7 +51,8 @@ def _parts(document: ProjectDocument, stage: int) -> list[tuple[int, int, dict[s
         pk = later_items.get(begin, first_pk)
         if given:
             (begin, end), *later = given
-            parts += [(*part, {"item": None, "number": number, "continues": pk}) for part in later]
+            about = {"item": None, "number": number, "continues": pk}
+            parts += [(first, last, about) for first, last in later]
         parts.append((begin, end, {"item": pk, "number": number}))
     return sorted(parts, key=itemgetter(0))
 

@@ -46,7 +46,7 @@ def migrate() -> None:
         else:
             _create_from_models()
             for migration, _ in plan:
-                executor.record_migration(migration)  # type: ignore[attr-defined]
+                executor.record_migration(migration)
         # Nothing is left but Django's bookkeeping for new models.
         call_command("migrate", verbosity=0, interactive=False, skip_checks=True)
 
