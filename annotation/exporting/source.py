@@ -140,7 +140,7 @@ def place_columns(project: Project) -> list[str]:
 def places(documents: Documents) -> Iterator[tuple[int, Row]]:
     """Each item in order, with its cells of `place_columns`."""
     items = Item.objects.current().filter(document__in=documents).order_by("number", "stage")
-    fields = ["pk", "number", "begin", "end", "stage", KT(f"metadata__{spans.PARTS}")]
+    fields: list[Any] = ["pk", "number", "begin", "end", "stage", KT(f"metadata__{spans.PARTS}")]
     items_of = _by_first(items.values_list("document", *fields))
     scheme = documents[0].project.scheme
     stages: list[Row] = [(stage.name,) for stage in scheme.stages] or [()]
