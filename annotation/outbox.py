@@ -4,6 +4,7 @@ from contextlib import nullcontext
 from typing import Any
 
 from django import forms
+from django.db import transaction
 
 from accounts.models import User
 from annotation.crowd import trust
@@ -116,7 +117,8 @@ def _answer(user: User, entry: dict[str, Any]) -> dict[str, Any]:
     if judgment.round.kind != Round.Kind.TRAINING:
         raise Refused(tr("Only training items are handed in one by one."))
     only = Judgment.objects.filter(pk=judgment.pk)
-    batches.hand_in(only, judgment.member.project, {judgment.item_id: data["base"]})
+    with transaction.atomic():
+        batches.hand_in(only, judgment.member.project, {judgment.item_id: data["base"]})
     return {"feedback": training.feedback(only.get(), scheme)}
 
 
@@ -166,7 +168,7 @@ def _own_judgment(user: User, batch: int, item: int) -> tuple[Judgment, Scheme]:
 def _own_batch(user: User, pk: int) -> Batch:
     own = Batch.objects.filter(member__user=user, member__is_annotator=True, pk=pk)
     own = own.exclude(member__state=Member.State.REMOVED)
-    batch = own.select_related("member__project").first()
+    batch = own.select_related("member__project", "passage__round").first()
     if batch is None:
         raise Refused(tr("This batch is not yours to work on."))
     if not batch.member.project.is_live:

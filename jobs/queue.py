@@ -31,7 +31,7 @@ def handles(kind: str) -> Callable[[Handler], Handler]:
     return register
 
 
-@transaction.atomic
+@transaction.atomic(savepoint=False)
 def enqueue(kind: str, key: object) -> None:
     """Make sure that a job of this kind and key starts after the current transaction commits."""
     waiting = Job.objects.filter(kind=kind, key=str(key), state=Job.State.QUEUED)

@@ -72,25 +72,28 @@ def submit(batch: Batch, key: str, builds_on: Mapping[int, str] | None = None) -
     `builds_on` maps items to the last edit that the sender knows of, so that nobody submits
     labels they have not seen. Sending the same `key` again is harmless.
     """
+    # The project's other submits wait from here on, so the usual way has few queries.
     changes.lock_project(batch.member.project_id)
-    now = timezone.now()
     unsent = Batch.objects.filter(pk=batch.pk).exclude(submission=key)
-    # The empty update locks the batch, so that it is not released while we look.
-    if not unsent.exclude(state=Batch.State.SUBMITTED).update(returned_because=""):
-        return
-    state = unsent.values_list("state", flat=True).get()
-    if state == Batch.State.SHELVED:
-        raise Refused(tr("A lead has removed this text. Your labels are kept as drafts."))
-    if state == Batch.State.RELEASED and not _take_again(batch):
-        raise Refused(tr("This batch has gone to someone else. Your labels are kept as drafts."))
-    unsent.update(state=Batch.State.SUBMITTED, submitted_at=now, submission=key)
+    sent = {"submitted_at": timezone.now(), "submission": key, "returned_because": ""}
+    if not unsent.filter(state=Batch.State.OPEN).update(state=Batch.State.SUBMITTED, **sent):
+        state = unsent.select_for_update().values_list("state", flat=True).first()
+        if state in (None, Batch.State.SUBMITTED):
+            return
+        if state == Batch.State.SHELVED:
+            raise Refused(tr("A lead has removed this text. Your labels are kept as drafts."))
+        if state == Batch.State.RELEASED and not _take_again(batch):
+            raise Refused(
+                tr("This batch has gone to someone else. Your labels are kept as drafts.")
+            )
+        unsent.update(state=Batch.State.SUBMITTED, **sent)
     hand_in(batch.judgments.all(), batch.member.project, builds_on)
     if batch.passage.round.kind == Round.Kind.TRAINING:
         training.admit_if_passed(batch.member)
     elif batch.passage.round.kind != Round.Kind.QUESTION:
         changes.announce_passages(batch.member.project_id, [batch.passage_id])
     if batch.passage.round.kind == Round.Kind.REPEAT:
-        first_pass = batch.member.judgments.filter(batch__passage=batch.passage.follows_id)
+        first_pass = batch.member.judgments.filter(batch__passage__followers=batch.passage_id)
         send_postponed(batch.member.project, first_pass)
     submitted.send(Batch, batch=batch)
 
@@ -100,11 +103,13 @@ def _take_again(batch: Batch) -> bool:
     return unseen.exists() and take(batch.passage, batch.member) is not None
 
 
-@transaction.atomic
 def hand_in(
     judgments: QuerySet[Judgment], project: Project, builds_on: Mapping[int, str] | None
 ) -> None:
-    """Mark those of the judgments that are still open as submitted, or refuse them all."""
+    """Mark those of the judgments that are still open as submitted, or refuse them all.
+
+    Call it in a transaction, which a refusal must undo.
+    """
     now, scheme = timezone.now(), project.scheme
     # Stamping first locks the rows, so no edit slips in between the check and the commit.
     judgments.filter(submitted_at=None, item__retired_at=None).update(submitted_at=now)
