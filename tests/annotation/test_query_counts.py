@@ -7,7 +7,7 @@ from django.test.utils import CaptureQueriesContext
 from annotation.work import batches
 from tests.cast import STATE, document, new_key, to_do
 
-QUERIES = {"work page": 14, "next batch": 24, "labelling page": 18, "save": 5, "submit": 17}
+QUERIES = {"work page": 14, "next batch": 24, "labelling page": 18, "save": 5, "submit": 13}
 
 
 @pytest.mark.sqlite_only
