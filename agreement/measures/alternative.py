@@ -178,7 +178,7 @@ def _lead_on(numbers: Floats, given: Given, rival: Integers) -> Floats:
 
 def _p_value(ahead: float, behind: float, n: int, epsilon: float) -> float:
     """The one-sided t-test on differences that are 1 `ahead` times, -1 `behind` times, else 0."""
-    from scipy.special import stdtr  # SciPy is slow to load
+    from scipy.special import stdtr  # see `student_quantile`
 
     mean = (ahead - behind) / n
     variance = (ahead + behind - n * mean**2) / (n - 1)

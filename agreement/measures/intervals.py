@@ -2,7 +2,6 @@
 
 from collections.abc import Callable
 from math import inf, isnan, nan, sqrt
-from statistics import NormalDist
 from typing import NamedTuple
 
 import numpy as np
@@ -111,20 +110,7 @@ def _with_unseen_items(value: float, items: float, chance: float) -> tuple[float
 
 
 def student_quantile(df: float) -> float:
-    """The upper 2.5% point of t.
-
-    From 2,000 degrees on, Fisher's series in 1 / df is as exact as a float can be. That spares
-    loading SciPy, which takes 27 MB and a quarter of the time of `agree` on 100,000 rows.
-    """
-    if df >= 2000:
-        z = NormalDist().inv_cdf(1 - _MISSED / 2)
-        return z * (
-            1
-            + (z**2 + 1) / (4 * df)
-            + (5 * z**4 + 16 * z**2 + 3) / (96 * df**2)
-            + (3 * z**6 + 19 * z**4 + 17 * z**2 - 15) / (384 * df**3)
-            + (79 * z**8 + 776 * z**6 + 1482 * z**4 - 1920 * z**2 - 945) / (92160 * df**4)
-        )
-    from scipy.special import stdtrit
+    """The upper 2.5% point of t."""
+    from scipy.special import stdtrit  # takes 0.2 s and 27 MB, which values alone do without
 
     return float(stdtrit(df, 1 - _MISSED / 2))
