@@ -24,6 +24,7 @@ FUNCTIONS_WITHOUT = {
     "jobs.queue.enqueue": "The server's page asks for a backup. A script has the command.",
     "annotation.projects.prepared.ask": "It only has the worker prepare what a page shows.",
     "annotation.importing.uploads.read_again": "A script gives the options with its upload.",
+    "annotation.importing.model_labels.start_uploads": "A script waits for `import_tables`.",
     "annotation.crowd.trust.submit": "It is a worker's submission.",
     "annotation.work.batches.hand_in": "A script hands in its training a batch at a time.",
     "annotation.anaphors.hits.accept": "`anaphors/` accepts the same hits by their keys.",
