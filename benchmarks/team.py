@@ -36,6 +36,8 @@ class Annotator:
         if left * SECONDS_PER_CLAUSE[0] < SECONDS:  # Otherwise the place makes no difference.
             self._client.send(*self._edits[:-left])
             del self._edits[:-left]
+        # Seating everyone takes so long that the server might hang up just as the first save comes.
+        self._client.close()
 
     def work_until(self, end: float) -> None:
         pause = self._chance.uniform(0, sum(SECONDS_PER_CLAUSE) / 2)
