@@ -6,7 +6,7 @@ from importlib.metadata import version
 from typing import Any
 
 from celery import Celery
-from celery.signals import worker_ready
+from celery.signals import worker_init, worker_ready
 from django.conf import settings
 from kombu.transport.redis import Channel
 
@@ -29,6 +29,24 @@ app.conf.update(
 Channel.do_restore = False
 # Web threads other than this one find the app as the default.
 app.set_default()
+
+
+@worker_init.connect  # type: ignore[untyped-decorator]
+def mend_pool(**kwargs: Any) -> None:
+    """After several children die at once, Celery 5.7 may stop watching one that lives.
+
+    It notes None for that child, and fails on it for good when it next reconnects to Redis.
+    """
+    from celery.concurrency.asynpool import AsynPool
+
+    track = AsynPool._track_child_process
+
+    def track_anew(pool: AsynPool, child: Any, hub: Any) -> None:
+        if vars(child).get("_sentinel_poll", 0) is None:
+            del child._sentinel_poll
+        track(pool, child, hub)
+
+    AsynPool._track_child_process = track_anew
 
 
 @worker_ready.connect  # type: ignore[untyped-decorator]
