@@ -9,10 +9,11 @@ from django.db import transaction
 from accounts.models import User
 from annotation.crowd import trust
 from annotation.judgments import commits, saving
-from annotation.models import Batch, Judgment, Member, Round
-from annotation.schemes import InvalidValue, Scheme, parse
+from annotation.models import Batch, Judgment, Member, Passage, Project, Round
+from annotation.schemes import InvalidValue, Scheme
 from annotation.schemes.kinds.text import MAX_LENGTH
 from annotation.work import batches, training
+from common import lookups
 from common.errors import Refused
 from common.text import storable
 from common.translation import tr
@@ -22,16 +23,23 @@ KEY = r"\A[\w-]{1,40}\Z"
 HELD = {"saved": False, "held": True, "reason": "This project has been deleted."}
 LARGEST_ID = 2**63 - 1
 
-# Written out, because building it would take longer than the rest of a save.
+# Subqueries, since PostgreSQL would take longer to plan three joins than for the rest of a save.
 OWN_JUDGMENT = """
-    SELECT judgment.*, project.scheme_source
-    FROM annotation_judgment judgment
-    JOIN annotation_item item ON item.id = judgment.item_id
-    JOIN annotation_member member ON member.id = judgment.member_id
+    annotation_judgment judgment, annotation_project project
+    WHERE judgment.batch_id = %s AND judgment.item_id = %s AND project.is_live
+        AND (SELECT retired_at FROM annotation_item WHERE id = judgment.item_id) IS NULL
+        AND project.id = (
+            SELECT project_id FROM annotation_member WHERE id = judgment.member_id
+                AND user_id = %s AND is_annotator AND state NOT IN (%s, %s)
+        )
+"""
+OWN_BATCH = """
+    annotation_batch batch
+    JOIN annotation_member member ON member.id = batch.member_id
     JOIN annotation_project project ON project.id = member.project_id
-    WHERE judgment.batch_id = %s AND judgment.item_id = %s AND item.retired_at IS NULL
-        AND member.user_id = %s AND member.is_annotator AND member.state NOT IN (%s, %s)
-        AND project.is_live
+    JOIN annotation_passage passage ON passage.id = batch.passage_id
+    JOIN annotation_round round ON round.id = passage.round_id
+    WHERE batch.id = %s AND member.user_id = %s AND member.is_annotator AND member.state <> %s
 """
 
 # Fields without a form, which would copy them all for each entry.
@@ -148,9 +156,9 @@ def _checked(entry: dict[str, Any], fields: dict[str, forms.Field]) -> dict[str,
 
 def _own_judgment(user: User, batch: int, item: int) -> tuple[Judgment, Scheme]:
     barred = Member.State.REMOVED.value, Member.State.STOPPED.value
-    own = Judgment.objects.raw(OWN_JUDGMENT, [batch, item, user.pk, *barred])
-    for judgment in own.iterator():
-        return judgment, parse(judgment.scheme_source).as_read()  # type: ignore[attr-defined]
+    asked = [batch, item, user.pk, *barred]
+    if own := lookups.first((Judgment, Project), OWN_JUDGMENT, asked):
+        return own[0], own[1].scheme
     named = _own_batch(user, batch)
     given = named.member.judgments.filter(item=item, batch__passage__round=named.passage.round_id)
     for moved in given.exclude(batch=batch):  # Its short document has left the batch.
@@ -160,17 +168,18 @@ def _own_judgment(user: User, batch: int, item: int) -> tuple[Judgment, Scheme]:
         late = Judgment.objects.filter(batch=batch, item=item, item__retired_at=document.removed_at)
         for judgment in late.exclude(member__state__in=barred):
             return judgment, document.project.scheme
-    if own:  # Its project or text was restored between the two queries.
-        raise ProjectIsDeleted
+    if lookups.first((Judgment,), OWN_JUDGMENT, asked):
+        raise ProjectIsDeleted  # It or the text was restored between the two queries.
     raise Refused(tr("This item is no longer part of your batch."))
 
 
 def _own_batch(user: User, pk: int) -> Batch:
-    own = Batch.objects.filter(member__user=user, member__is_annotator=True, pk=pk)
-    own = own.exclude(member__state=Member.State.REMOVED)
-    batch = own.select_related("member__project", "passage__round").first()
-    if batch is None:
+    models = (Batch, Member, Project, Passage, Round)
+    own = lookups.first(models, OWN_BATCH, [pk, user.pk, Member.State.REMOVED.value])
+    if not own:
         raise Refused(tr("This batch is not yours to work on."))
+    batch: Batch = own[0]
+    batch.member, batch.member.project, batch.passage, batch.passage.round = own[1:]
     if not batch.member.project.is_live:
         raise ProjectIsDeleted
     return batch

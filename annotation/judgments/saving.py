@@ -30,10 +30,11 @@ ADD_TO_HISTORY = """
     INSERT INTO annotation_edit
         (judgment_id, "key", revision, "values", removed,
          comment, flagged, guideline_version, made_at)
-    VALUES
-        (%(id)s, %(key)s, %(revision)s + 1, %(added)s, %(removed)s,
-         %(comment)s, %(flagged)s, %(guideline_version)s, %(now)s)
+    SELECT %(id)s, %(key)s, %(revision)s + 1, %(added)s, %(removed)s,
+        %(comment)s, %(flagged)s, %(guideline_version)s, %(now)s
 """
+# PostgreSQL can do both in one statement, which needs one round trip where a transaction has four.
+BOTH = f"WITH saved AS ({UPDATE_IF_UNTOUCHED} RETURNING id) {ADD_TO_HISTORY} FROM saved"
 
 
 @dataclass(frozen=True)
@@ -78,16 +79,27 @@ def save(judgment: Judgment, scheme: Scheme, change: Change) -> None:
         "values": json.dumps(values),
         "added": json.dumps(added),
         "removed": json.dumps(removed),
+        "now": connection.ops.adapt_datetimefield_value(timezone.now()),
     }
-    with commits.short_transaction(), connection.cursor() as cursor:
-        cursor.execute(UPDATE_IF_UNTOUCHED, row)
-        if cursor.rowcount:
-            if judgment.revision == 0 and judgment.values:
+    if not _write(judgment, row):
+        _explain_unless_repeated(judgment, scheme, change)
+
+
+def _write(judgment: Judgment, row: dict[str, Any]) -> bool:
+    """False if the judgment has changed since it was read."""
+    is_as_imported = judgment.revision == 0 and judgment.values
+    with connection.cursor() as cursor:
+        if connection.vendor == "postgresql" and not is_as_imported:
+            cursor.execute(BOTH, row)
+            return bool(cursor.rowcount)
+        with commits.short_transaction():
+            cursor.execute(UPDATE_IF_UNTOUCHED, row)
+            if not cursor.rowcount:
+                return False
+            if is_as_imported:
                 _remember_as_imported(judgment)
-            now = connection.ops.adapt_datetimefield_value(timezone.now())
-            cursor.execute(ADD_TO_HISTORY, row | {"now": now})
-            return None
-    return _explain_unless_repeated(judgment, scheme, change)
+            cursor.execute(ADD_TO_HISTORY, row)
+            return True
 
 
 def checked_values(item_id: int, scheme: Scheme, entered: Values) -> Values:

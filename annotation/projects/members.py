@@ -14,8 +14,14 @@ from accounts import invitations
 from accounts.models import Invitation, User
 from annotation.models import Batch, Member, Project, Role
 from annotation.work import batches, finality, sightings, stages
+from common import lookups
 from common.errors import Refused
 from common.translation import stored, tr
+
+OWN_PLACE = """
+    annotation_member member JOIN annotation_project project ON project.id = member.project_id
+    WHERE member.user_id = %s AND project.slug = %s AND project.is_live
+"""
 
 
 def listed(project: Project) -> QuerySet[Member]:
@@ -26,10 +32,11 @@ def listed(project: Project) -> QuerySet[Member]:
 
 def find(user: User, slug: str) -> Member | None:
     """The user's place in a project's team. The administrator joins as a lead on entering."""
-    own = Member.objects.select_related("project").filter(user=user, project__is_live=True)
-    member = own.filter(project__slug=slug).first()
-    if member is None or member.state == Member.State.REMOVED:
+    found = lookups.first((Member, Project), OWN_PLACE, [user.pk, slug])
+    if not found or found[0].state == Member.State.REMOVED:
         return _admit_administrator(user, slug) if user.is_superuser else None
+    member: Member = found[0]
+    member.project = found[1]
     return None if member.is_worker else member
 
 

@@ -1,7 +1,9 @@
 """A batch's life: taken, submitted, taken or sent back, released."""
 
+import json
 from collections.abc import Mapping
 from datetime import timedelta
+from functools import cache
 from textwrap import shorten
 
 from django.db import IntegrityError, transaction
@@ -11,8 +13,10 @@ from django.utils import timezone
 
 from annotation.items import changes
 from annotation.judgments import passes
+from annotation.judgments.stored_values import StoredValues
 from annotation.models import Batch, Edit, Judgment, Member, Passage, Project, Round
-from annotation.schemes import Scheme
+from annotation.schemes import Scheme, Values
+from annotation.schemes.scheme import Assessment
 from annotation.suggestions import offering
 from annotation.work import finality, sightings, training
 from common.bulk import insert_rows
@@ -75,8 +79,9 @@ def submit(batch: Batch, key: str, builds_on: Mapping[int, str] | None = None) -
     # The project's other submits wait from here on, so the usual way has few queries.
     changes.lock_project(batch.member.project_id)
     unsent = Batch.objects.filter(pk=batch.pk).exclude(submission=key)
-    sent = {"submitted_at": timezone.now(), "submission": key, "returned_because": ""}
-    if not unsent.filter(state=Batch.State.OPEN).update(state=Batch.State.SUBMITTED, **sent):
+    sent = {"state": Batch.State.SUBMITTED, "submitted_at": timezone.now()}
+    sent |= {"submission": key, "returned_because": ""}
+    if not unsent.filter(state=Batch.State.OPEN).update(**sent):
         state = unsent.select_for_update().values_list("state", flat=True).first()
         if state in (None, Batch.State.SUBMITTED):
             return
@@ -86,7 +91,7 @@ def submit(batch: Batch, key: str, builds_on: Mapping[int, str] | None = None) -
             raise Refused(
                 tr("This batch has gone to someone else. Your labels are kept as drafts.")
             )
-        unsent.update(state=Batch.State.SUBMITTED, **sent)
+        unsent.update(**sent)
     hand_in(batch.judgments.all(), batch.member.project, builds_on)
     if batch.passage.round.kind == Round.Kind.TRAINING:
         training.admit_if_passed(batch.member)
@@ -113,38 +118,35 @@ def hand_in(
     now, scheme = timezone.now(), project.scheme
     # Stamping first locks the rows, so no edit slips in between the check and the commit.
     judgments.filter(submitted_at=None, item__retired_at=None).update(submitted_at=now)
-    stamped = (
-        judgments.filter(submitted_at=now)
-        .select_related("item")
-        .order_by("item__document", "item__number")
-    )
-    for judgment in stamped:
-        if complaint := _complaint(judgment, scheme, builds_on):
-            raise Refused(complaint)
-        if (present := scheme.clean(judgment.values)) != judgment.values:
+    stamped = judgments.filter(submitted_at=now).order_by("item__document", "item__number")
+    columns = ["pk", "item", "item__stage", "last_edit", "needs_recheck"]
+
+    @cache  # A batch repeats a few values, and the project's other submits wait meanwhile.
+    def assessed(text: str, stage: int) -> tuple[Assessment, Values | None]:
+        values = json.loads(text)
+        present = scheme.clean(values)
+        return scheme.at(stage).assess(values), None if present == values else present
+
+    for pk, item, stage, edit, recheck, text in stamped.values_list(*columns, StoredValues.AS_TEXT):
+        assessment, renamed = assessed(text, stage)
+        is_unseen = builds_on is not None and builds_on.get(item) != edit
+        if is_unseen or recheck or not assessment.complete:
+            raise Refused(_complaint(Judgment.objects.get(pk=pk), scheme, is_unseen, assessment))
+        if renamed is not None:
             # It was saved while a label was being renamed, and has the old name.
-            Judgment.objects.filter(pk=judgment.pk).update(values=present)
+            Judgment.objects.filter(pk=pk).update(values=renamed)
 
 
-def _complaint(judgment: Judgment, scheme: Scheme, builds_on: Mapping[int, str] | None) -> str:
-    if builds_on is not None and builds_on.get(judgment.item_id) != judgment.last_edit:
+def _complaint(judgment: Judgment, scheme: Scheme, is_unseen: bool, assessment: Assessment) -> str:
+    place = _place(judgment, scheme)
+    if is_unseen:
         return tr(
-            "%(place)s has changed since this page was loaded. Look at it again.",
-            place=_place(judgment, scheme),
+            "%(place)s has changed since this page was loaded. Look at it again.", place=place
         )
     if judgment.needs_recheck:
-        return tr(
-            "%(place)s was sent back. Confirm or change it first.", place=_place(judgment, scheme)
-        )
-    assessment = scheme.at(judgment.item.stage).assess(judgment.values)
-    return (
-        ""
-        if assessment.complete
-        else tr(
-            "%(place)s is not finished. %(complaint)s",
-            place=_place(judgment, scheme),
-            complaint=assessment.complaint,
-        )
+        return tr("%(place)s was sent back. Confirm or change it first.", place=place)
+    return tr(
+        "%(place)s is not finished. %(complaint)s", place=place, complaint=assessment.complaint
     )
 
 

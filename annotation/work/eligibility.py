@@ -10,9 +10,21 @@ from django.utils import timezone
 from annotation.models import Assignment, Batch, Judgment, Member, Passage, Project, Round
 from annotation.models.work import FREE, PassageQuerySet
 from annotation.work import sightings, stages, training
+from annotation.work.conditions import where
 
 FULLEST_FIRST = ("-taken", "-stage", "pk")
 """An order of free passages that an index has ready."""
+
+# Asked passage by passage, so that a query for the first few need not list all they had.
+NOT_HAD = """NOT EXISTS (
+    SELECT 1 FROM annotation_batch had
+    WHERE had.passage_id = {passage} AND had.member_id = {member} AND had.state <> 'released'
+)"""
+# Whoever has had a passage that follows this one, such as its tie-break, has met its items.
+NOT_MET = """NOT EXISTS (
+    SELECT 1 FROM annotation_passage later JOIN annotation_batch had ON had.passage_id = later.id
+    WHERE later.follows_id = {passage} AND had.member_id = {member}
+)"""
 
 
 def offers(member: Member, *, by_hand: bool = False) -> list[QuerySet[Passage]]:
@@ -21,7 +33,7 @@ def offers(member: Member, *, by_hand: bool = False) -> list[QuerySet[Passage]]:
     A lead who hands a passage over `by_hand` is not bound by the standing assignments.
     """
     rounds = {each.kind: each for each in member.project.rounds.all()}
-    if training.is_required_of(member):
+    if rounds[Round.Kind.TRAINING].is_on and training.is_required_of(member):
         return [_not_had(member, rounds[Round.Kind.TRAINING])]
     main = _main(member, rounds).filter(sightings.unseen_by(member))
     if not by_hand:
@@ -80,9 +92,7 @@ def next_repeat_at(member: Member) -> datetime | None:
 def _not_had(member: Member, round: Round) -> PassageQuerySet:
     if not round.is_on:
         return Passage.objects.none()
-    # Asked passage by passage, so that a query for the first few need not list all they had.
-    had = member.batches.filter(passage=OuterRef("pk")).exclude(state=Batch.State.RELEASED)
-    passages = Passage.objects.filter(~Exists(had), round=round, document__is_live=True)
+    passages = Passage.objects.filter(where(NOT_HAD, member), round=round, document__is_live=True)
     if member.project.scheme.stages and round.kind != Round.Kind.TRAINING:
         passages = passages.filter(stages.open_to(member), ~Exists(_told_the_answer(member)))
     return passages
@@ -99,14 +109,7 @@ def _told_the_answer(member: Member) -> QuerySet[Judgment]:
 
 
 def _main(member: Member, rounds: dict[str, Round]) -> QuerySet[Passage]:
-    # Whoever has broken a passage's ties already has a vote on its items.
-    others = [round for kind, round in rounds.items() if kind != Round.Kind.MAIN]
-    followers = Passage.objects.filter(
-        Exists(member.batches.filter(passage=OuterRef("pk"))),
-        round__in=others,
-        follows__isnull=False,
-    )
-    return _not_had(member, rounds[Round.Kind.MAIN]).exclude(pk__in=followers.values("follows"))
+    return _not_had(member, rounds[Round.Kind.MAIN]).filter(where(NOT_MET, member))
 
 
 def _assigned_to(project: Project, theirs: QuerySet[Assignment]) -> Q:

@@ -8,9 +8,14 @@ from django.db.models import Exists, OuterRef, Q, QuerySet
 
 from annotation.models import Batch, Judgment, Member, Passage, Round, Ruling
 from annotation.models.work import FREE
+from annotation.work.conditions import where
 from common.bulk import insert_rows
 
 Sighting = Passage.seen_by.through
+UNSEEN = """NOT EXISTS (
+    SELECT 1 FROM annotation_passage_seen_by seen
+    WHERE seen.passage_id = {passage} AND seen.member_id = {member}
+)"""
 
 
 def before_opening(passages: QuerySet[Passage]) -> None:
@@ -36,7 +41,7 @@ def unseen_by(member: Member, passage: str = "pk") -> Q:
     """A lead who has lifted blindness may take any passage. The report counts those labels."""
     if member.is_lead and member.blindness_lifted_at:
         return Q()
-    return ~Q(Exists(Sighting.objects.filter(member=member, passage=OuterRef(passage))))
+    return where(UNSEEN, member, passage)
 
 
 def _unfinished() -> Q:

@@ -7,7 +7,7 @@ from django.test.utils import CaptureQueriesContext
 from annotation.work import batches
 from tests.cast import STATE, document, new_key, to_do
 
-QUERIES = {"work page": 14, "next batch": 24, "labelling page": 18, "save": 5, "submit": 13}
+QUERIES = {"work page": 13, "next batch": 23, "labelling page": 17, "save": 5, "submit": 13}
 
 
 @pytest.mark.sqlite_only
