@@ -166,6 +166,7 @@ class Group(GroupValues):
 
     signature: str
     marks: list[Mark]
+    histograms: NotRequired[dict[str, dict[str, int]]]  # of ratings, and only for the whole
 
 
 class Contents(TypedDict):

@@ -108,7 +108,7 @@ class Ratings:
         """A copy of the rows at these positions. `columns[i]` chooses the raters of the i-th."""
         selection = self._take(rows)
         if columns is not None:
-            selection.codes = np.take_along_axis(selection.codes, columns, axis=1)
+            selection.codes = self.codes.T[columns.T, rows].T
         return selection
 
     def table(self) -> Integers:

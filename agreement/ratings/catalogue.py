@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from agreement.ratings import questions, scales, simulation, terms
+from agreement.ratings import histograms, questions, scales, simulation, terms
 from agreement.ratings.analysis import Analysis
 from agreement.ratings.sample import Sample, collect, scales_of
 from annotation.models import Project
@@ -17,15 +17,11 @@ def analyse(project: Project, *, drop_problems: bool = False) -> list[Analysis]:
     return [each for each in (*_of_ratings(sample), *_of_spans(sample)) if each and each.rows]
 
 
-def histograms(project: Project) -> list[Analysis]:
-    sample = collect(project)
-    found = (each for s in scales_of(project.scheme) for each in scales.histograms(sample, s))
-    return [each for each in found if each.rows]
-
-
 def _of_ratings(sample: Sample) -> Iterator[Analysis | None]:
-    for scale in scales_of(sample.project.scheme):
-        yield from scales.histograms(sample, scale)
+    scheme = sample.project.scheme
+    counts = histograms.count(scheme, sample.items)
+    for scale in scales_of(scheme):
+        yield from histograms.of(scheme, scale, counts)
         yield scales.pairs(sample, scale)
         yield scales.against_the_others(sample, scale)
         yield simulation.differences(sample, scale)

@@ -1,7 +1,7 @@
 """The judgments that the analyses count: the same as for agreement, gathered by item."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import groupby
@@ -85,18 +85,21 @@ def by_document(items: Iterable[JudgedItem]) -> dict[int, list[JudgedItem]]:
 
 
 def collect(project: Project, *, drop_problems: bool = False) -> Sample:
+    return Sample(project, list(judged_items(project, drop_problems=drop_problems)))
+
+
+def judged_items(project: Project, *, drop_problems: bool = False) -> Iterator[JudgedItem]:
     """A problem mark leaves out its own judgment, or with `drop_problems` the whole item."""
-    scheme, items = project.scheme, []
+    scheme = project.scheme
     counted = Judgment.objects.counted().filter(item__in=Item.objects.of(project))
     counted = counted.exclude(outside(project, "item__"))
     rows = counted.order_by("item", "member").values_list(
         *("item", "member__name", "values", "item__document", "batch__passage"),
         *("item__begin", "item__end", "item__metadata"),
     )
-    for _, group in groupby(rows, key=lambda row: row[0]):
+    for _, group in groupby(rows.iterator(), key=lambda row: row[0]):
         judged = list(group)
         sound = {row[1]: row[2] for row in judged if not scheme.marks_problem(row[2])}
         if sound and not (drop_problems and len(sound) < len(judged)):
             document, passage, *place = judged[0][3:]
-            items.append(JudgedItem(document, passage, spans.of_row(*place), sound))
-    return Sample(project, items)
+            yield JudgedItem(document, passage, spans.of_row(*place), sound)

@@ -1,25 +1,14 @@
-"""How ratings are spread, and how annotators' ratings go together: §III and §IV.A of the paper."""
+"""How annotators' ratings go together: §IV.A of the paper."""
 
-from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
-from itertools import combinations, pairwise
+from collections.abc import Iterable
+from itertools import combinations
 from statistics import fmean
 
-from agreement.ratings.analysis import Analysis, Column, Number, Row, mean, pearson, percentage
-from agreement.ratings.sample import Sample, points_of
+from agreement.ratings.analysis import Analysis, Column, Number, Row, mean, pearson
+from agreement.ratings.sample import Sample
 from annotation.schemes.kinds import ScaleField
 
 Pairs = list[tuple[int, int]]
-
-
-def histograms(sample: Sample, scale: ScaleField) -> Iterator[Analysis]:
-    """Figures 1 and 2."""
-    yield _histogram(scale, "item", sample.unit, [[*r.values()] for r in sample.ratings(scale)])
-    passages = [
-        [rating for given in passage for rating in given.values()]
-        for passage in sample.ratings_by_passage(scale)
-    ]
-    yield _histogram(scale, "passage", "passage", passages)
 
 
 def pairs(sample: Sample, scale: ScaleField) -> Analysis:
@@ -67,27 +56,6 @@ def against_the_others(sample: Sample, scale: ScaleField) -> Analysis:
         *(Column("r", "r", 3), Column("above_others", "Above the others", 2)),
     ]
     return Analysis(f"{scale.name}-against-others", caption, "Annotator", columns, rows)
-
-
-def _histogram(scale: ScaleField, key: str, unit: str, groups: Sequence[list[int]]) -> Analysis:
-    points = points_of(scale)
-    counts = Counter(min(sum(each) // len(each), points[-2]) for each in groups)
-    rows = [
-        Row(_bin_name(low, high), [counts[low], percentage(counts[low], len(groups))])
-        for low, high in pairwise(points)
-    ]
-    ends = f", from {scale.low} to {scale.high}" if scale.low and scale.high else ""
-    caption = (
-        f"{unit.capitalize()}s by their mean {scale.label.lower()}{ends}. A mean on a boundary "
-        "counts in the higher bin."
-    )
-    columns = [Column("n", f"{unit.capitalize()}s"), Column("percent", "%", 1)]
-    name, heading = f"{scale.name}-by-{key}", f"Mean {scale.label.lower()}"
-    return Analysis(name, caption, heading, columns, rows if groups else [], plotted=1)
-
-
-def _bin_name(low: int, high: int) -> str:
-    return f"{low}–{high}" if low >= 0 else f"{low} to {high}"
 
 
 def _pair_numbers(passages: Iterable[Pairs], r: Number) -> list[Number]:

@@ -28,8 +28,8 @@ from jobs.queue import enqueue, handles, postpone_next
 JOB = changes.RECOUNT
 INTERVALS_JOB = "intervals"
 # While a team submits without a pause, each job would otherwise take a whole core from their saves.
-REST_FACTOR = 3
-LONGEST_REST = {JOB: timedelta(seconds=0.4), INTERVALS_JOB: timedelta(seconds=20)}
+REST_FACTOR = {JOB: 1.5, INTERVALS_JOB: 3}
+LONGEST_REST = {JOB: timedelta(seconds=2), INTERVALS_JOB: timedelta(seconds=20)}
 
 
 def recount(project: Project, progress: Callable[[int, int], None] | None = None) -> None:
@@ -109,4 +109,5 @@ def _add_intervals(job: Job) -> None:
 
 
 def _rest(job: Job, began: datetime) -> None:
-    postpone_next(job, min(REST_FACTOR * (timezone.now() - began), LONGEST_REST[job.kind]))
+    rest = REST_FACTOR[job.kind] * (timezone.now() - began)
+    postpone_next(job, min(rest, LONGEST_REST[job.kind]))

@@ -29,6 +29,8 @@ from agreement.figures.shapes import (
 )
 from agreement.measures import MISSING, Ratings
 from agreement.models import Snapshot
+from agreement.ratings import histograms
+from agreement.ratings.sample import judged_items
 from agreement.snapshots import sums
 from agreement.tallies import results, terms
 from agreement.tallies.label_counts import SEAT, LabelCounts
@@ -48,6 +50,7 @@ def take(project: Project) -> Snapshot:
     content = summarize(
         project, lambda study: study.grouped_by("genre"), diagnose=True, known=known
     )
+    content["groups"][0]["histograms"] = histograms.count(project.scheme, judged_items(project))
     with transaction.atomic():
         snapshot = project.snapshots.create(computed_at=began, content=content)
         complete = Q(is_complete=True, pk__lt=snapshot.pk)

@@ -55,7 +55,7 @@ def pairs(study: LabelCounts, ratings: Ratings) -> Iterator[tuple[list[Annotator
     """Each with only the items that both labelled, which in a large team are few."""
     for a, b in study.paired_columns:
         pair = study.of_pair(ratings, a, b)
-        shared = pair.select_items((pair.codes != MISSING).all(axis=1))
+        shared = pair.select_items(np.minimum(*pair.codes.T) != MISSING)
         yield [study.annotators[a], study.annotators[b]], shared
 
 

@@ -40,7 +40,7 @@ def dashboard(request: HttpRequest, member: Member) -> HttpResponse:
             "steps": board.steps(),
             "panels": board.panels(member),
         }
-        context |= ratings.on_dashboard(project, board.group["judged"], board.genre)
+        context |= ratings.on_dashboard(project.scheme, board.group)
     partial = "HX-Request" in request.headers
     return render(
         request, f"agreement/{'dashboard_body' if partial else 'dashboard'}.html", context

@@ -8,17 +8,16 @@ from django.shortcuts import redirect, render
 from django.views.decorators.http import require_POST
 
 from agreement import preparations
+from agreement.figures.shapes import Group
 from agreement.models import FrequencyTable
-from agreement.ratings import frequencies
+from agreement.ratings import frequencies, histograms
 from agreement.ratings.sample import scales_of
-from annotation.models import Member, Project, Role
+from annotation.models import Member, Role
 from annotation.projects.access import REVIEWERS, for_roles
+from annotation.schemes import Scheme
 from annotation.views import waiting
 from common.errors import Refused
 from corpora.formats import SourceFile
-
-# Histograms read the judgments, which a dashboard that redraws itself can afford only so far.
-MAX_ITEMS_ON_DASHBOARD = 5000
 
 
 @for_roles(*REVIEWERS)
@@ -57,12 +56,11 @@ def set_frequencies(request: HttpRequest, member: Member) -> HttpResponse:
     return redirect("ratings", project.slug)
 
 
-def on_dashboard(project: Project, judged: int, genre: str) -> dict[str, Any]:
-    if not scales_of(project.scheme):
+def on_dashboard(scheme: Scheme, group: Group) -> dict[str, Any]:
+    if not (scales := scales_of(scheme)):
         return {}
-    if genre or judged > MAX_ITEMS_ON_DASHBOARD:
-        return {"has_scale": True}
-    from agreement.ratings import catalogue
     from agreement.reports import ratings
 
-    return {"has_scale": True, "histograms": ratings.charts(catalogue.histograms(project))}
+    counts = group.get("histograms", {})
+    found = [each for scale in scales for each in histograms.of(scheme, scale, counts)]
+    return {"has_scale": True, "histograms": ratings.charts(found)}
