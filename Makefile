@@ -4,7 +4,7 @@ PIP := $(BIN)/pip install --quiet
 PYTEST := $(BIN)/pytest --numprocesses 3 --dist loadfile --no-loadscope-reorder
 
 # Where races, raw SQL and bulk writes make the databases differ. `test-postgresql` runs the rest too.
-ON_BOTH_DATABASES := tests/accounts tests/jobs tests/common/test_pacing.py \
+ON_BOTH_DATABASES := tests/accounts tests/jobs tests/common/test_pacing.py tests/common/test_lookups.py \
 	tests/clausewise/backup $(addprefix tests/clausewise/, test_archive.py test_upkeep.py test_webhooks.py) \
 	$(addprefix tests/annotation/, crowd repair test_outbox.py work/test_assignment.py \
 		work/test_batches.py work/test_stages.py work/test_taking_back.py \

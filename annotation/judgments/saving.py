@@ -70,7 +70,8 @@ class Conflict(Refused):
 def save(judgment: Judgment, scheme: Scheme, change: Change) -> None:
     """Store the change, finished or not. Saving the same change again is harmless."""
     if judgment.last_edit != change.base:
-        return _explain_unless_repeated(judgment, scheme, change)
+        _explain_unless_repeated(judgment, scheme, change)
+        return
     values, added, removed = _values_and_history(judgment, scheme, change)
     row: dict[str, Any] = vars(change) | {
         "id": judgment.pk,

@@ -1,11 +1,8 @@
-import pytest
 from django.utils import timezone
 
 from accounts.models import User
 from annotation.models import Member, Project
 from common import lookups
-
-pytestmark = pytest.mark.postgresql_too
 
 SOURCE = """
     annotation_member member JOIN annotation_project project ON project.id = member.project_id
