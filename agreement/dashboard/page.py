@@ -1,11 +1,13 @@
 """Arrange a snapshot for the page: one group and one field in detail, the rest in summary."""
 
 from collections import Counter
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 from urllib.parse import urlencode
+
+from django.db.models import QuerySet
 
 from agreement import kinds
 from agreement.analysis import findings, label_shares
@@ -86,19 +88,17 @@ class Dashboard:
     def each_label(self) -> list[label_shares.LabelShare]:
         return list(label_shares.of(self.field, self.group).values())
 
-    def progress(self, members: Iterable[Member], counts: Mapping[int, int]) -> list[Progress]:
-        """What each annotator has submitted, beside an even share of all the work.
-
-        `counts` stand in for the snapshot's where that has only a sample of the items.
-        """
-        judged = {annotator["id"]: annotator["judged"] for annotator in self.group["annotators"]}
-        judged |= counts
+    def progress(self, members: QuerySet[Member]) -> list[Progress]:
+        """What each annotator has submitted, beside an even share of all the work."""
+        judged = Counter({each["id"]: each["judged"] for each in self.group["annotators"]})
+        team = {each.pk for each in members}
+        for who, count in self.group.get("outside", {}).get("by", {}).items():
+            judged[int(who) if int(who) in team else CROWD] += count
         people = [each for each in members if each.is_annotator and each.kind == Member.Kind.PERSON]
         most = self.group["items"] * max(sum(not each.experts for each in self.scheme.stages), 1)
         share = min(most, -(-self.group["places"] // max(len(people), 1)))
         rows: list[Progress] = [
-            {"name": person.name, "judged": judged.get(person.pk, 0), "share": share}
-            for person in people
+            {"name": person.name, "judged": judged[person.pk], "share": share} for person in people
         ]
         if workers := self.group["workers"]:
             name, places = f"Crowd of {workers:,}", self.group["places"]

@@ -159,6 +159,9 @@ class GroupValues(MarkedGroup):
     gold_labels: dict[str, dict[str, int]]
     fields: dict[str, FieldDetail]
     stages: list[StageSummary]
+    # What agreement leaves out because of suggestions: `items`, and judgments `by` a member's id.
+    outside: NotRequired[dict[str, Any]]
+    histograms: NotRequired[dict[str, dict[str, int]]]  # of the whole, in a complete snapshot
 
 
 class Group(GroupValues):
@@ -166,7 +169,6 @@ class Group(GroupValues):
 
     signature: str
     marks: list[Mark]
-    histograms: NotRequired[dict[str, dict[str, int]]]  # of ratings, and only for the whole
 
 
 class Contents(TypedDict):

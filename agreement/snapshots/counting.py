@@ -87,6 +87,9 @@ class DocumentCounter:
         document = settlement.document
         counts, items = self._patterns(settlement, read).stored()
         counts |= self._totals(settlement, read.texts[document.pk])
+        if outside := read.outside & settlement.cases.keys():
+            by = Counter(str(who) for item in outside for who, _ in settlement.cases[item].main)
+            counts["outside"] = {"items": len(outside), "by": by}
         if self._kinds:
             raters = {item: self._raters(settlement, item, read) for item in settlement.cases}
             counts["marked"] = {k.field.name: k.tally(document, raters) for k in self._kinds}

@@ -38,7 +38,8 @@ def recount(project: Project, progress: Callable[[int, int], None] | None = None
     sample.update(project)
     uncounted = Q(tally=None) | Q(tally__revision__lt=F("revision"))
     documents = list(project.documents.in_corpus().filter(uncounted))
-    sample.draw_all(project)
+    if project.has_lots:
+        sample.draw_all(project, project.documents.filter(pk__in=[each.pk for each in documents]))
     # Settings are read after revisions: one changed in between then leaves its documents stale.
     counter = DocumentCounter(Project.objects.get(pk=project.pk))
     done = 0

@@ -124,6 +124,7 @@ def _to_add(
         seats.sort(key=tally["readings"].__getitem__)
         patterns.append(own + [each for reading in seats for each in (basis.seat, reading)])
     found = {"marked": marked, "stages": stages, "workers": workers}
+    found["outside"] = tally.pop("outside", {})
     return tally | {"panels": {"main": patterns}, "terms": found}
 
 

@@ -39,7 +39,7 @@ from annotation.schemes import NONE, Field
 from annotation.voting import funnel
 
 FEW_DOCUMENTS = 30  # with so few, a complete snapshot is quick enough
-METHOD = 3  # raise it when groups are computed otherwise, so that no stored one is reused
+METHOD = 4  # raise it when groups are computed otherwise, so that no stored one is reused
 
 
 def take(project: Project) -> Snapshot:
@@ -143,6 +143,7 @@ def _group(
     return {
         **_with_totals(name, study, whole, fields),
         "signature": _signature(name, whole),
+        "outside": terms.added(each.counts.get("outside", {}) for each in whole.documents),
         "stages": stage_figures.of_group(name, whole, thresholds),
         "marked": {k.field.name: k.summarize(name, whole) for k in kinds.in_scheme(whole.scheme)},
         "marks": diagnosis.marks(whole),
@@ -164,6 +165,7 @@ def _values(name: str, study: LabelCounts, thresholds: list[float]) -> GroupValu
         figure["interval_reason"] = None  # The sum stood as one document.
     stages = stage_figures.of_sums(name, study, thresholds, summed.get("stages", {}))
     totals, workers = _with_totals(name, study, study, fields), len(summed.get("workers", ()))
+    totals["outside"] = summed.get("outside", {})
     return {**totals, "workers": workers, "stages": stages, "marked": marked}
 
 

@@ -1,17 +1,14 @@
-from collections import Counter
 
-from django.db.models import Count
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 
 from agreement.adjudication.queue import Queue
-from agreement.dashboard.page import CROWD, Dashboard
+from agreement.dashboard.page import Dashboard
 from agreement.snapshots import latest, refreshing
 from agreement.views import ratings
-from annotation.models import Item, Judgment, Member, Project
+from annotation.models import Member
 from annotation.projects import members
 from annotation.projects.access import REVIEWERS, for_roles
-from annotation.suggestions import sample
 from annotation.work import batches
 from jobs import status
 
@@ -27,15 +24,15 @@ def dashboard(request: HttpRequest, member: Member) -> HttpResponse:
         return HttpResponse(status=204)
     context: dict[str, object] = {"version": version, "delay": delay, "tab": "dashboard"}
     context |= {"board": None, "progress": [], "has_scale": False, "histograms": []}
-    context |= {"is_sent_back": False, "is_sampled": (is_sampled := sample.is_drawn(project))}
+    context |= {"is_sent_back": False, "is_sampled": False}
     if snapshot := latest.snapshot(project):
         chosen = [request.GET.get(name, "") for name in ("genre", "field", "pair")]
         board = Dashboard(project.scheme, snapshot, *chosen)
-        counts = _submitted(project, board.genre) if is_sampled else {}
         context |= {
             "board": board,
             "to_decide": Queue(member, genre=board.genre).counts()["open"],
-            "progress": board.progress(members.listed(project), counts),
+            "progress": board.progress(members.listed(project)),
+            "is_sampled": bool(snapshot.groups[0].get("outside")),
             "is_sent_back": not board.group["judged"] and batches.are_back(project),
             "steps": board.steps(),
             "panels": board.panels(member),
@@ -45,13 +42,3 @@ def dashboard(request: HttpRequest, member: Member) -> HttpResponse:
     return render(
         request, f"agreement/{'dashboard_body' if partial else 'dashboard'}.html", context
     )
-
-
-def _submitted(project: Project, genre: str) -> dict[int, int]:
-    items = Item.objects.of(project)
-    items = items.filter(document__metadata__genre=genre) if genre else items
-    rows = Judgment.objects.counted().filter(item__in=items)
-    counts: Counter[int] = Counter()
-    for pk, is_worker, n in rows.values_list("member", "member__is_worker").annotate(Count("pk")):
-        counts[CROWD if is_worker else pk] += n
-    return counts

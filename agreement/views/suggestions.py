@@ -6,6 +6,7 @@ from agreement import preparations
 from agreement.forms.suggestions import SuggestionsForm
 from annotation.models import Member, Role
 from annotation.projects.access import REVIEWERS, for_roles
+from annotation.repair import actions
 from annotation.suggestions import offering
 from annotation.views import waiting
 from common.errors import Refused
@@ -21,12 +22,13 @@ def page(request: HttpRequest, member: Member) -> HttpResponse:
         return redirect("suggestions", project.slug)
     if form.is_valid():
         try:
-            offering.turn_on(project, **form.cleaned_data)
+            offering.check(project, **form.cleaned_data)
         except Refused as refusal:
             form.add_error(None, str(refusal))
         else:
-            messages.success(request, "New batches come with suggestions.")
-            return redirect("suggestions", project.slug)
+            return waiting.carry_out(
+                request, member, actions.start_suggestions, **form.cleaned_data
+            )
     context = {
         "tab": "assignment",
         "form": form,

@@ -13,7 +13,7 @@ from annotation.models import Member, Project, Round
 from annotation.projects import replanning, sizes
 from annotation.projects.replanning import OVERLAP_SETTINGS
 from annotation.schemes import Scheme
-from annotation.work import assignment, finality
+from annotation.work import assignment, finality, second_looks
 from common.pacing import in_turns
 from corpora.models import Corpus
 
@@ -87,6 +87,19 @@ def configure_beside_work(project: Project, **settings: object) -> None:
                 changes.lock_project(project.pk)
                 finality.before_hiding(member)
     configure(project, plan_later=is_large, **settings)
+
+
+def configure_second_looks(
+    project: Project, *, is_on: bool, budget: int, sample_share: int
+) -> None:
+    """`budget` is a percentage of the items outside the sample."""
+    follow = replanning.follow if sizes.is_small(project) else replanning.follow_later
+    with transaction.atomic():
+        changes.lock_project(project.pk)
+        if second_looks.switch(project, is_on=is_on, budget=budget, sample_share=sample_share):
+            follow(project, {"sample_share"})
+            changes.announce(project.pk, project.documents.all())
+    second_looks.withdraw_if_off(project)
 
 
 def _readers(project: Project) -> QuerySet[Member]:

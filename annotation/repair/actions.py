@@ -2,13 +2,13 @@
 
 from typing import Any
 
-from django.db import transaction
-
+from annotation.crowd import questions, terms
 from annotation.importing import predictions
 from annotation.models import Member
 from annotation.projects import guidelines, lifecycle
 from annotation.projects.tasks import Result, action
 from annotation.repair import languages, merging, relabelling, rescheming
+from annotation.suggestions import offering
 from annotation.work import second_looks
 
 
@@ -68,14 +68,28 @@ def store_learner_labels(lead: Member) -> Result:
     return {"name": predictions.store_learner(lead.project).name}
 
 
+@action("Turning suggestions on", "New batches come with suggestions.", "suggestions")
+def start_suggestions(lead: Member, model: str, share: int) -> Result:
+    offering.turn_on(lead.project, model, share)
+    return {}
+
+
+@action("Drawing gold questions", "Questions added: {added}.", "crowd-questions")
+def draw_questions(lead: Member, had: int, count: int) -> Result:
+    """`had` is how many there were, so that running it again adds no more."""
+    asked = questions.chosen(lead.project)
+    if (lacking := had + count - asked.count()) > 0:
+        terms.draw_questions(lead, lacking)
+    return {"added": max(asked.count() - had, 0)}
+
+
 @action("Saving second looks", "{said}", "second-looks")
 def save_second_looks(lead: Member, single_judgments_are_gold: bool, **data: Any) -> Result:
     project = lead.project
     # Saving the proposed values with the box unticked must not change how work is shared out.
     if data["is_on"] or second_looks.round_of(project).is_on:
-        with transaction.atomic():
-            second_looks.configure(project, **data)
-            lifecycle.configure(project, single_judgments_are_gold=single_judgments_are_gold)
+        lifecycle.configure_second_looks(project, **data)
+        lifecycle.configure(project, single_judgments_are_gold=single_judgments_are_gold)
     said = f"Second looks are {'on' if data['is_on'] else 'off'}."
     if not data["is_on"] and project.sample_share < 100:
         said += (

@@ -29,12 +29,23 @@ def models(project: Project) -> QuerySet[Member]:
     return found.order_by("name")
 
 
-@transaction.atomic
 def turn_on(project: Project, model: str | None = None, share: int | None = None) -> None:
     """`model` is a member's name, or empty for the learner. What is not given stays as it was."""
-    changes.lock_project(project.pk)
     model = project.suggesting_model if model is None else model
     share = (project.unaided_share or sample.USUAL_SHARE) if share is None else share
+    check(project, model, share)
+    # Ahead, since lots do nothing yet. That leaves only what comes meanwhile for the transaction.
+    sample.draw_all(project, project.documents.all())
+    with transaction.atomic():
+        changes.lock_project(project.pk)
+        if not model:
+            upkeep.start(project)
+        project.suggests, project.suggesting_model, project.unaided_share = True, model, share
+        project.save(update_fields=["suggests", "suggesting_model", "unaided_share"])
+        sample.draw_all(project, project.documents.all())
+
+
+def check(project: Project, model: str, share: int) -> None:
     if not fits(project.scheme):
         raise Refused(
             "Suggestions need a field with a list of labels, and a scheme without stages or "
@@ -43,12 +54,7 @@ def turn_on(project: Project, model: str | None = None, share: int | None = None
     if not LEAST_SHARE <= share <= MOST_SHARE:
         raise Refused(f"The share without a suggestion must be {LEAST_SHARE}% to {MOST_SHARE}%.")
     if model:
-        _check(project, model)
-    else:
-        upkeep.start(project)
-    project.suggests, project.suggesting_model, project.unaided_share = True, model, share
-    project.save(update_fields=["suggests", "suggesting_model", "unaided_share"])
-    sample.draw_all(project)
+        _check_model(project, model)
 
 
 def turn_off(project: Project) -> None:
@@ -57,7 +63,7 @@ def turn_off(project: Project) -> None:
     project.save(update_fields=["suggests"])
 
 
-def _check(project: Project, model: str) -> None:
+def _check_model(project: Project, model: str) -> None:
     if not models(project).filter(name=model).exists():
         known = ", ".join(models(project).values_list("name", flat=True)) or "none"
         raise Refused(f"The project has no model called “{model}”. Its models: {known}.")

@@ -8,17 +8,19 @@ early, or the model had nothing to say about them.
 
 from collections import defaultdict
 from collections.abc import Collection
+from operator import itemgetter
 
-from django.db import transaction
-from django.db.models import Min, Q, QuerySet
+from django.db import connection, transaction
+from django.db.models import Count, Exists, Min, OuterRef, Q, QuerySet
 
 from annotation.items import changes
-from annotation.models import Item, Project, Suggestion
+from annotation.models import Item, Judgment, Project, ProjectDocument, Suggestion
 from annotation.suggestions.lots import LOTS, lot_of
+from common.pacing import in_turns, portions
 
 LEFT_OUT = LOTS  # the lot of an item that an imported file puts outside agreement
 USUAL_SHARE = 20
-ROWS_PER_UPDATE = 900
+ROWS_PER_UPDATE, ITEMS_AT_ONCE = 900, 4000
 
 
 def draw_lots(project: Project, items: QuerySet[Item]) -> None:
@@ -42,22 +44,33 @@ def draw_lots(project: Project, items: QuerySet[Item]) -> None:
         _store(lot, ids)
 
 
-def draw_all(project: Project) -> None:
-    if project.has_lots:
-        draw_lots(project, Item.objects.filter(document__project=project))
+def draw_all(project: Project, documents: QuerySet[ProjectDocument]) -> None:
+    """A few documents to a transaction, so that nobody's save waits."""
+    fresh = Item.objects.filter(document__in=documents, lot=None)
+    sizes = list(fresh.values_list("document").annotate(Count("pk")).order_by("document"))
+    for some in in_turns(portions(sizes, itemgetter(1), count=ITEMS_AT_ONCE, total=ITEMS_AT_ONCE)):
+        with transaction.atomic():
+            changes.lock_project(project.pk)
+            draw_lots(project, Item.objects.filter(document__in=[pk for pk, _ in some]))
 
 
 def submitted(project: Project) -> QuerySet[Suggestion]:
     """Those that belong to submitted judgments of the corpus, shown or withheld."""
-    return Suggestion.objects.filter(
-        judgment__item__in=Item.objects.of(project), judgment__submitted_at__isnull=False
-    )
+    # With IN, SQLite would go through every judgment in search of a suggestion.
+    given = Judgment.objects.submitted().filter(pk=OuterRef("judgment"))
+    in_corpus = Item.objects.of(project).filter(pk=OuterRef("item"))
+    return Suggestion.objects.filter(Exists(given.filter(Exists(in_corpus))))
 
 
 def share(project: Project) -> int:
     """The percentage of items that counts, as the judgments stand now."""
     shown = submitted(project).filter(is_shown=True)
-    return int(shown.aggregate(lowest=Min("unaided_share", default=LOTS))["lowest"])
+    last = project.agreement_share  # It seldom moves, and seeing that needs few of the judgments.
+    if shown.filter(unaided_share=last).exists():
+        shown = shown.filter(unaided_share__lt=last)
+    else:
+        last = LOTS
+    return int(shown.aggregate(lowest=Min("unaided_share", default=last))["lowest"])
 
 
 def update(project: Project) -> None:
@@ -95,5 +108,8 @@ def leave_out(project: Project, document: str, begins: Collection[int]) -> None:
 
 
 def _store(lot: int, ids: list[int]) -> None:
-    for first in range(0, len(ids), ROWS_PER_UPDATE):
-        Item.objects.filter(pk__in=ids[first : first + ROWS_PER_UPDATE]).update(lot=lot)
+    """Written out, since each portion has a hundred of these."""
+    with connection.cursor() as cursor:
+        for first in range(0, len(ids), ROWS_PER_UPDATE):
+            some = ", ".join(map(str, ids[first : first + ROWS_PER_UPDATE]))
+            cursor.execute(f"UPDATE annotation_item SET lot = %s WHERE id IN ({some})", [lot])

@@ -16,6 +16,7 @@ from annotation.crowd import admission, questions, roster, terms, trust
 from annotation.forms.crowd_terms import DrawForm, TermsForm, TicksForm
 from annotation.models import Item, Member, Passage, Project, Role, Worker
 from annotation.projects.access import back, for_roles
+from annotation.repair import actions
 from annotation.review import excerpts
 from annotation.views import waiting
 from corpora.formats.writers import delimited
@@ -91,12 +92,12 @@ def gold_questions(request: HttpRequest, member: Member) -> HttpResponse:
 @require_POST
 def choose_questions(request: HttpRequest, member: Member) -> HttpResponseBase:
     if "count" in request.POST:
-        drawn = terms.draw_questions(member, DrawForm(request.POST).checked()["count"])
-        messages.success(request, f"Questions added: {drawn}.")
-    else:
-        data = TicksForm(request.POST).checked()
-        terms.change_questions(member, data["ticked"], set(data["shown"]) - set(data["ticked"]))
-        messages.success(request, "The questions are saved.")
+        count = DrawForm(request.POST).checked()["count"]
+        had = questions.chosen(member.project).count()
+        return waiting.carry_out(request, member, actions.draw_questions, had=had, count=count)
+    data = TicksForm(request.POST).checked()
+    terms.change_questions(member, data["ticked"], set(data["shown"]) - set(data["ticked"]))
+    messages.success(request, "The questions are saved.")
     return back(request)
 
 

@@ -33,19 +33,19 @@ def overlap_steps(
 ) -> Iterator[Callable[[], None]]:
     wanted = _planned(project, documents)
     for stage in range(1, len(project.scheme.stages)):
-        for some in _chunks(wanted.filter(stage=stage).values_list("pk", flat=True)):
+        for some in chunks(wanted.filter(stage=stage).values_list("pk", flat=True)):
             yield partial(_set, some, project.overlap_at(stage))
     if project.rounds.filter(kind=Round.Kind.SECOND, is_on=True).exists():
-        for some in _chunks(wanted.filter(stage=0).values_list("pk", flat=True)):
+        for some in chunks(wanted.filter(stage=0).values_list("pk", flat=True)):
             yield partial(_set_by_item, project, some)
         return
     for genre, (drawn, rest) in draw(project, documents).items():
         overlap = project.genre_overlaps.get(genre, project.overlap_at(0))
-        yield from (partial(_set, some, overlap) for some in _chunks(drawn))
-        yield from (partial(_set, some, 1) for some in _chunks(rest))
+        yield from (partial(_set, some, overlap) for some in chunks(drawn))
+        yield from (partial(_set, some, 1) for some in chunks(rest))
 
 
-def _chunks(ids: Iterable[int]) -> Iterator[list[int]]:
+def chunks(ids: Iterable[int]) -> Iterator[list[int]]:
     return portions(ids, lambda pk: 1, count=CHUNK, total=CHUNK)
 
 
@@ -80,7 +80,7 @@ def sample_first_step(project: Project) -> Callable[[], None]:
 
 def _put_first(project: Project, passage_ids: list[int]) -> None:
     project.main_round.passages.filter(priority=Passage.SAMPLE_PRIORITY).update(priority=0)
-    for some in _chunks(passage_ids):
+    for some in chunks(passage_ids):
         Passage.objects.filter(pk__in=some).update(priority=Passage.SAMPLE_PRIORITY)
 
 

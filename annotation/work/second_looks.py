@@ -19,6 +19,7 @@ from annotation.models import Gold, Item, Judgment, Learner, Passage, Project, R
 from annotation.schemes import Values
 from annotation.work import overlaps
 from common.errors import Refused
+from common.pacing import in_turns
 
 # A passage is visited again only for a shortfall of this share, or batches would dribble.
 WORTH_ANOTHER_VISIT = 0.1
@@ -61,25 +62,28 @@ def standing(project: Project) -> Standing:
     )
 
 
-@transaction.atomic
-def configure(project: Project, *, is_on: bool, budget: int, sample_share: int) -> None:
-    """`budget` is a percentage of the items outside the sample."""
-    changes.lock_project(project.pk)
+def switch(project: Project, *, is_on: bool, budget: int, sample_share: int) -> bool:
+    """Store the settings, and say whether passages have to follow. The caller has the turn."""
     if is_on and (project.overlap < 2 or sample_share == 100):
         raise Refused("Second looks need an overlap of two or more, and a sample below 100%.")
     round = round_of(project)
     if (round.is_on, round.budget, project.sample_share) == (is_on, budget, sample_share):
-        return
+        return False
     round.is_on, round.budget, project.sample_share = is_on, budget, sample_share
     round.save(update_fields=["is_on", "budget"])
     project.save(update_fields=["sample_share"])
     if is_on:
         upkeep.start(project)
-    else:
-        _untaken(round).delete()
-    overlaps.plan(project, project.documents.in_corpus())
-    overlaps.plan(project, project.documents.removed())
-    changes.announce(project.pk, project.documents.all())
+    return True
+
+
+def withdraw_if_off(project: Project) -> None:
+    """Nobody is offered these while the round is off, so they can go a few at a time."""
+    untaken = round_of(project).passages.filter(batches=None, round__is_on=False)
+    for some in in_turns(overlaps.chunks(list(untaken.values_list("pk", flat=True)))):
+        with transaction.atomic():
+            changes.lock_project(project.pk)
+            _untaken(untaken.filter(pk__in=some)).delete()
 
 
 @receiver(upkeep.caught_up)
@@ -119,7 +123,7 @@ def _offer(project: Project, round: Round, looks: dict[int, FirstLook]) -> None:
     changes.lock_project(project.pk)
     if not project.rounds.filter(pk=round.pk, is_on=True).exists():
         return
-    untaken: dict[Any, int] = dict(_untaken(round).values_list("follows", "pk"))
+    untaken: dict[Any, int] = dict(_untaken(round.passages.all()).values_list("follows", "pk"))
     places = PassageItem.objects.filter(passage__round=round).values_list("passage", "item")
     offered: dict[int, set[int]] = {pk: set() for pk in untaken.values()}
     handed: Counter[int] = Counter()
@@ -168,9 +172,9 @@ def _count_as_sampled(round: Round, looks: dict[int, FirstLook], waiting: set[in
         changes.announce(project.pk, project.documents.filter(pk__in=documents))
 
 
-def _untaken(round: Round) -> QuerySet[Passage]:
-    round.passages.filter(taken=0).update(taken=F("taken"))  # so that nobody takes one now
-    return round.passages.filter(batches=None)
+def _untaken(passages: QuerySet[Passage]) -> QuerySet[Passage]:
+    passages.filter(taken=0).update(taken=F("taken"))  # so that nobody takes one now
+    return passages.filter(batches=None)
 
 
 def _doubted(

@@ -103,7 +103,7 @@ def list_gold_questions(call: Call) -> QuerySet[Passage]:
     return passages.prefetch_related(items).order_by("pk")
 
 
-@operation(Role.LEAD, body=QuestionChoiceShape, reply=CrowdShape)
+@operation(Role.LEAD, body=QuestionChoiceShape, reply=CrowdShape, is_slow=True)
 @transaction.atomic
 def choose_gold_questions(call: Call) -> dict[str, Any]:
     """Add and drop passages by their ids, and draw `count` more at random."""

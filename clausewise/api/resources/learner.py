@@ -6,6 +6,7 @@ from annotation.importing import predictions
 from annotation.learner import doubts, upkeep
 from annotation.learner.results import Source
 from annotation.models import Learner, Member, Role
+from annotation.projects import lifecycle
 from annotation.projects.access import REVIEWERS
 from annotation.work import blind, second_looks
 from clausewise.api.operations import Call, operation
@@ -100,10 +101,13 @@ def get_second_looks(call: Call) -> dict[str, Any]:
     return _second_look_settings(call) | vars(second_looks.standing(call.project))
 
 
-@operation(Role.LEAD, body=SecondLooksSettingsShape, reply=SecondLooksShape)
+@operation(Role.LEAD, body=SecondLooksSettingsShape, reply=SecondLooksShape, is_slow=True)
 def update_second_looks(call: Call) -> dict[str, Any]:
-    """Turn second looks on or off, or change their sample or budget."""
-    second_looks.configure(call.project, **_second_look_settings(call) | call.data)
+    """Turn second looks on or off, or change their sample or budget.
+
+    In a large project, a job then gives the passages their overlap.
+    """
+    lifecycle.configure_second_looks(call.project, **_second_look_settings(call) | call.data)
     return _second_look_settings(call) | vars(second_looks.standing(call.project))
 
 

@@ -1,3 +1,4 @@
+from contextlib import nullcontext
 from math import isnan
 from typing import Any
 
@@ -15,6 +16,7 @@ from annotation.repair import rescheming
 from clausewise.api.operations import ANY_ACCOUNT, AccountCall, Call, operation
 from clausewise.api.paging import PageQuery
 from clausewise.api.parsing import Shape
+from common.lanes import slow_lane
 
 # Not taken from the page's form, which may change while these keys may not.
 SETTINGS = [
@@ -135,7 +137,9 @@ def update_project(call: Call) -> Project:
 
     In a large project, a job then gives the passages their new size, overlap or order.
     """
-    lifecycle.configure_beside_work(call.project, **call.data)
+    # Hiding feedback goes through everyone's batches. A pause must never wait for the lane.
+    with slow_lane() if call.data.get("gives_feedback") is False else nullcontext():
+        lifecycle.configure_beside_work(call.project, **call.data)
     return call.project
 
 

@@ -46,13 +46,13 @@ class SuggestionSettingsShape(Shape):
     unaided_share = whole_number(0, required=False, help_text="Percent of items that get none.")
 
 
-@operation(Role.LEAD, reply=SuggestionsShape)
+@operation(Role.LEAD, reply=SuggestionsShape, is_slow=True)
 def get_suggestions(call: Call) -> dict[str, Any]:
     """Read whether annotators get suggestions, and what those did."""
     return state(call.project)
 
 
-@operation(Role.LEAD, body=SuggestionSettingsShape, reply=SuggestionsShape)
+@operation(Role.LEAD, body=SuggestionSettingsShape, reply=SuggestionsShape, is_slow=True)
 def update_suggestions(call: Call) -> dict[str, Any]:
     """Turn suggestions on or off, for batches that are taken from now on."""
     if call.data.pop("is_on"):

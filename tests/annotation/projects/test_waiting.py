@@ -9,9 +9,11 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 
 from accounts.models import User
 from annotation.crowd import questions
-from annotation.models import Judgment, Member, Prepared, Project
+from annotation.models import Item, Judgment, Member, Prepared, Project, Task
 from annotation.projects import guidelines, lifecycle, prepared, sizes
-from annotation.repair import boundaries, rescheming
+from annotation.repair import actions, boundaries, rescheming
+from annotation.suggestions import sample
+from annotation.suggestions.lots import lot_of
 from annotation.work import batches
 from clausewise import anonymising, archive
 from common import lanes
@@ -250,3 +252,41 @@ def test_the_page_of_an_account_takes_more_than_a_thousand_projects(team, visit)
     made = Project.objects.bulk_create(Project(slug=f"p{n}", name="P", **same) for n in range(1100))
     Member.objects.bulk_create(Member(project=p, name="Ann", user=team.ann.user) for p in made)
     assert visit(User.objects.create_superuser("root")).get("/accounts/").status_code == 200
+
+
+def test_suggestions_begin_once_every_item_has_its_lot(large, visit, monkeypatch):
+    monkeypatch.setattr(sample, "ITEMS_AT_ONCE", 2)
+    large.add(document("cats", 4))
+    lena = visit(large.lena)
+    asked = lena.post(large.url("suggestions/"), {"model": "", "share": 30})
+    assert not Project.objects.get().suggests
+    assert "New batches come with suggestions" in followed(lena, asked).text
+    seed = large.project.sample_seed
+    assert all(i.lot == lot_of(seed, i.document.name, i.begin) for i in Item.objects.all())
+
+
+def test_second_looks_reach_the_passages_through_the_worker(large):
+    large.add(document("cats", 40))
+    cats = large.project.main_round.passages.filter(document__name="cats")
+    lifecycle.configure_second_looks(large.project, is_on=True, budget=10, sample_share=50)
+    assert cats.get().overlap == 2
+    run_pending()
+    assert cats.get().overlap == 1
+    assert set(cats.get().items.values_list("overlap", flat=True)) == {1, 2}
+    lifecycle.configure_second_looks(large.project, is_on=False, budget=10, sample_share=100)
+    run_pending()
+    assert cats.get().overlap == 2
+
+
+def test_drawing_questions_again_after_a_crash_adds_no_more(large, visit):
+    known = [document(name, 1) for name in "abc"]
+    for each in known:
+        each.segments[0].gold = large.project.scheme.assess(STATE).values
+    large.add(*known)
+    lifecycle.configure(large.project, passage_size=1)
+    lena = visit(large.lena)
+    asked = lena.post(large.url("crowd/questions/choice/"), {"count": 1})
+    assert not questions.chosen(large.project)
+    actions.draw_questions(large.lena, **Task.objects.get().arguments)
+    assert "Questions added: 1." in followed(lena, asked).text
+    assert questions.chosen(large.project).count() == 1

@@ -9,6 +9,7 @@ from click.testing import CliRunner
 from agreement import reports
 from agreement.analysis import suggestion_effects
 from agreement.reports import methods
+from agreement.snapshots import taking
 from annotation import example, schemes
 from annotation.exporting import writing
 from annotation.exporting.source import Export
@@ -102,6 +103,9 @@ def test_agreement_comes_from_the_unaided_items_and_gold_from_all(pulled, visit)
     assert f"50% of the clauses, on which nobody saw a suggestion ({pulled.unaided} " in paper
     page = visit(pulled.lena).get(pulled.url("dashboard/"))
     assert [row["judged"] for row in page.context["progress"]] == [40, 40]
+    assert "Progress and gold count them all" in page.text
+    values_alone = taking.take_values(pulled.project).groups[0]
+    assert values_alone["outside"] == page.context["board"].group["outside"]
     accepted = suggestion_effects.of(pulled.project)["effects"][1]
     assert accepted["shown"]["value"] == 1
     assert accepted["difference"]["low"] > 0
@@ -202,7 +206,7 @@ def test_the_parts_of_a_split_item_keep_its_lot(team):
     whole = team.item(1)
     part = whole.document.items.create(number=2, begin=7, end=whole.end, overlap=2)
     part.predecessors.add(whole)
-    sample.draw_all(team.project)
+    sample.draw_all(team.project, team.project.documents.all())
     assert set(Item.objects.values_list("lot", flat=True)) == {77}
 
 

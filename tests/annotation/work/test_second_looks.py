@@ -42,7 +42,7 @@ def team(db, monkeypatch):
     team = Team.create(TONE)
     team.add(*(labelled(name, 30, MISTAKEN[name]) for name in "abcde"))
     lifecycle.configure(team.project, overlap=2, single_judgments_are_gold=True)
-    second_looks.configure(team.project, is_on=True, budget=15, sample_share=30)
+    lifecycle.configure_second_looks(team.project, is_on=True, budget=15, sample_share=30)
     catch_up()
     return team
 
@@ -94,7 +94,7 @@ def test_a_sample_with_an_overlap_of_three_gets_two_more_people(team):
 
 def test_a_larger_budget_goes_back_to_passages_that_were_visited(team):
     work(team, team.ben)
-    second_looks.configure(team.project, is_on=True, budget=50, sample_share=30)
+    lifecycle.configure_second_looks(team.project, is_on=True, budget=50, sample_share=30)
     catch_up()
     work(team, team.ben)
     outside = Item.objects.filter(overlap=1).count()
@@ -105,7 +105,7 @@ def test_turning_it_off_withdraws_what_is_untaken(team):
     in_hand = assignment.next_batch(team.ben)
     with pytest.raises(Refused, match="Turn that off first"):
         upkeep.stop(team.project)
-    second_looks.configure(team.project, is_on=False, budget=15, sample_share=100)
+    lifecycle.configure_second_looks(team.project, is_on=False, budget=15, sample_share=100)
     catch_up()
     assert [*Passage.objects.filter(round__kind=Round.Kind.SECOND)] == [in_hand.passage]
     work(team, team.ben)
@@ -155,7 +155,7 @@ def test_a_sample_that_is_raised_late_holds_its_doubted_items_too(team, share):
     """Without them, kappa would come from the easy ones. Raising it by mistake changes nothing."""
     work(team, team.ben)
     for each in (70, share):
-        second_looks.configure(team.project, is_on=True, budget=15, sample_share=each)
+        lifecycle.configure_second_looks(team.project, is_on=True, budget=15, sample_share=each)
         catch_up()
     work(team, team.ben)
     lots = {i: overlaps._lot(team.project, i.document.name, i.begin) for i in Item.objects.all()}
@@ -168,7 +168,7 @@ def test_a_sample_that_is_raised_late_holds_its_doubted_items_too(team, share):
 def test_the_methods_name_all_that_agreement_comes_from(team):
     work(team, team.ben)
     sampled = Item.objects.filter(overlap=2).count()
-    second_looks.configure(team.project, is_on=False, budget=15, sample_share=100)
+    lifecycle.configure_second_looks(team.project, is_on=False, budget=15, sample_share=100)
     work(team, team.join("Cem"))
     said = " ".join(procedure.second_looks(team.project))
     assert f"A random sample of {sampled} clauses" in said
@@ -186,7 +186,7 @@ def test_a_later_import_of_first_judgments_joins_the_sample(team):
 def test_a_first_import_of_first_judgments_leaves_the_overlap_to_the_sample(db):
     team = Team.create(TONE)
     lifecycle.configure(team.project, overlap=2)
-    second_looks.configure(team.project, is_on=True, budget=15, sample_share=30)
+    lifecycle.configure_second_looks(team.project, is_on=True, budget=15, sample_share=30)
     team.add(labelled("a", 30))
     team.project.refresh_from_db()
     assert team.project.overlap == 2
