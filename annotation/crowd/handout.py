@@ -10,7 +10,7 @@ from django.utils.crypto import salted_hmac
 
 from annotation.crowd import trust
 from annotation.items import changes
-from annotation.models import Batch, Crowd, Passage, Round, Worker
+from annotation.models import Batch, Crowd, Judgment, Passage, Round, Worker
 from annotation.work import assignment, batches, eligibility, stages, training
 
 # Workers who ask at once all prefer the same passage, so each brings others to fall back on.
@@ -45,7 +45,7 @@ def _release_idle(crowd: Crowd) -> None:
 
 def items_done(worker: Worker) -> int:
     """With what a stop has set aside, which is paid for too."""
-    handed_in = worker.member.judgments.filter(batch__submitted_at__isnull=False)
+    handed_in = Judgment.objects.by(worker.member).filter(batch__submitted_at__isnull=False)
     return handed_in.exclude(round__kind=Round.Kind.TRAINING).count()
 
 

@@ -65,7 +65,7 @@ class Marks:
 def records(crowd: Crowd) -> list[Record]:
     """Every worker in the order of arrival, in a fixed number of queries."""
     handed_in = Judgment.objects.filter(
-        member__worker__crowd=crowd,
+        batch__member__in=crowd.workers.values("member"),
         batch__submitted_at__isnull=False,
         round__kind__in=[Round.Kind.MAIN, Round.Kind.QUESTION],
     )

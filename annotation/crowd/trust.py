@@ -109,7 +109,7 @@ def stop(worker: Worker) -> None:
         state=Batch.State.SUBMITTED, passage__round__kind=Round.Kind.MAIN
     )
     _vacate(Passage.objects.filter(pk__in=counted.values("passage")))
-    member.judgments.counted().update(submitted_at=None)
+    Judgment.objects.by(member).counted().update(submitted_at=None)
     counted.update(state=Batch.State.RELEASED)
     _announce(member)
 

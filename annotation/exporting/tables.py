@@ -36,7 +36,7 @@ def judgments(export: Export) -> Table:
     has_crowd = Crowd.objects.filter(project=export.project).exists()
     columns += [ORDER_COLUMN] * bool(export.project.scheme.parts.shuffled)
     models = list(export.project.members.filter(kind=Member.Kind.MODEL))
-    is_rated = Judgment.objects.filter(member__in=models, confidence__isnull=False).exists()
+    is_rated = Judgment.objects.filter(batch__member__in=models).exclude(confidence=None).exists()
     columns += ["set_aside"] * has_crowd + ["confidence"] * is_rated
     columns += suggestions.COLUMNS * export.project.has_lots
     rows = Joined(_places_and_judgments(export, has_crowd, is_rated))

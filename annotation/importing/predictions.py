@@ -48,7 +48,7 @@ def store(
 
 def _check_unchanged(project: Project, model: Member, labels: Mapping[int, Values]) -> None:
     """The methods say that these are a run's answers. The project's own export may repeat them."""
-    stored = dict(model.judgments.values_list("item", "values"))
+    stored = dict(Judgment.objects.by(model).values_list("item", "values"))
     if any(as_imported(project.scheme, labels[item]) != stored.get(item) for item in labels):
         raise Refused(
             f"“{model.name}” holds the answers of a language model’s run, which cannot be "

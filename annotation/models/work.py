@@ -143,6 +143,10 @@ class Batch(models.Model):
 
 
 class JudgmentQuerySet(models.QuerySet["Judgment"]):
+    def by(self, member: Member) -> "JudgmentQuerySet":
+        """Through their batches. `member.judgments` has no index, and needs an item or a batch."""
+        return self.filter(batch__member=member)
+
     def submitted(self) -> "JudgmentQuerySet":
         return self.filter(submitted_at__isnull=False)
 

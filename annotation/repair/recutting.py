@@ -13,7 +13,9 @@ KEPT = ("number", "begin", "end", "metadata")
 
 def has_labels(project: Project) -> bool:
     stored = [
-        Judgment.objects.filter(round__project=project).exclude(revision=0, submitted_at=None),
+        Judgment.objects.filter(batch__member__project=project).exclude(
+            revision=0, submitted_at=None
+        ),
         Gold.objects.filter(item__document__project=project),
         Ruling.objects.filter(author__project=project),
     ]
@@ -28,7 +30,7 @@ def prepare(project: Project, unit: str) -> None:
 
 def check(project: Project, complaint: str) -> None:
     # The empty update locks them, so that no first edit slips in after the check.
-    Judgment.objects.filter(round__project=project).update(revision=F("revision"))
+    Judgment.objects.filter(batch__member__project=project).update(revision=F("revision"))
     if has_labels(project):
         raise Refused(complaint)
     if project.imports.filter(state=Import.State.PENDING).exists():

@@ -65,7 +65,7 @@ def _adopt(project: Project, old: Scheme, new: Scheme, *, plan_later: bool) -> N
     ties = project.round(Round.Kind.TIE_BREAK)
     ties.fields = [name for name in ties.fields if name in new.fields]
     ties.save(update_fields=["fields"])
-    if not Judgment.objects.filter(round__project=project).exists():
+    if not Judgment.objects.filter(batch__member__project=project).exists():
         # A guideline that is still the old scheme's own, and that nobody has used, follows along.
         project.guidelines.filter(version=1, text=old.first_guideline).update(
             text=new.first_guideline

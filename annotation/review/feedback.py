@@ -44,7 +44,7 @@ def standing(member: Member) -> Standing:
     # Imported gold can be empty where its annotators had no majority, which teaches nothing.
     undecided = StoredValues(scheme.is_undecided)
     differs = cache(lambda own, gold: bool(_differing(scheme, parsed(own), parsed(gold))))
-    judgments = blind.judgments_for(member).voting().filter(member=member)
+    judgments = blind.judgments_for(member).voting().by(member)
     given = dict(judgments.values_list("item", StoredValues.AS_TEXT))
     released = blind.feedback_for(member).order_by("item__document", "item__number")
     gold = [

@@ -8,7 +8,7 @@ from accounts.http import SignedInRequest
 from accounts.middleware import open_to_guests
 from annotation import outbox
 from annotation.items import short_texts
-from annotation.models import Batch, Member, Role
+from annotation.models import Batch, Judgment, Member, Role
 from annotation.projects import guidelines
 from annotation.projects.access import for_roles
 from annotation.work import assignment, batches, finality, training, worksheet
@@ -80,7 +80,7 @@ def _ends_training(batch: Batch) -> bool:
     """Then the work page has the score to tell."""
     if not batch.passage.document.for_training:
         return False
-    done = batch.member.judgments.submitted().exclude(batch=batch).values("item")
+    done = Judgment.objects.by(batch.member).submitted().exclude(batch=batch).values("item")
     return training.items(batch.member.project).exclude(pk__in=done).count() <= 1
 
 

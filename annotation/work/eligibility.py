@@ -135,15 +135,15 @@ def _of_genres(project: Project, genres: set[str]) -> Q:
 def _tie_breaks(member: Member, round: Round) -> QuerySet[Passage]:
     if member.reviews:  # they may have seen the labels in dispute
         return Passage.objects.none()
-    second_look = Q(
-        batch__passage__follows=OuterRef("follows"), batch__passage__round__kind=Round.Kind.SECOND
-    )
-    judged = member.judgments.filter(
-        second_look | Q(batch__passage=OuterRef("follows"), submitted_at__isnull=False)
-    )
+    own = Judgment.objects.by(member)
+    judged = own.submitted().filter(batch__passage=OuterRef("follows"))
+    looks = Passage.objects.filter(follows=OuterRef("follows"), round__kind=Round.Kind.SECOND)
+    looked = looks.filter(Exists(own.filter(batch__passage=OuterRef("pk"))))
     holds_place = member.batches.filter(passage=OuterRef("follows"), state=Batch.State.OPEN)
-    unseen = sightings.unseen_by(member, "follows")
-    return _not_had(member, round).filter(~Exists(judged), ~Exists(holds_place), unseen)
+    return _not_had(member, round).filter(
+        *(~Exists(each) for each in (judged, looked, holds_place)),
+        sightings.unseen_by(member, "follows"),
+    )
 
 
 def _second_looks(member: Member, round: Round) -> QuerySet[Passage]:

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from django.db import transaction
-from django.db.models import Count, Q
+from django.db.models import Count, Exists, OuterRef, Q
 from django.utils import timezone
 
 from annotation.judgments import saving
@@ -72,7 +72,8 @@ def score(member: Member) -> Score:
     project = member.project
     asked = items(project)
     if member.passed_training_at:  # What a repair has made since is not asked of them.
-        asked = asked.filter(Q(predecessors=None) | Q(pk__in=member.judgments.values("item")))
+        met = Exists(member.judgments.filter(item=OuterRef("pk")))
+        asked = asked.filter(Q(predecessors=None) | met)
     key = dict(Gold.objects.filter(item__in=asked).values_list("item", "values"))
     given = member.judgments.submitted().filter(item__in=key).values_list("item", "values")
     marks = [is_right(project.scheme, values, key[item]) for item, values in given]
