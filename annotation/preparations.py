@@ -5,6 +5,7 @@ Each is one reader's. Its page checks again that they may see the entries that i
 
 from typing import Any
 
+from django.db.models import Count
 from django.http import QueryDict
 from django.utils.dateformat import format as format_date
 
@@ -55,6 +56,16 @@ def paces(project: Project) -> dict[str, Any]:
 @preparation(ease=10)
 def guideline_usage(project: Project) -> dict[str, Any]:
     return {"usage": list(guidelines.usage(project).items())}
+
+
+@preparation(ease=10)
+def older_judgments(
+    project: Project, version: int, annotator: int | None, imported: bool
+) -> list[tuple[str, int]]:
+    """How many of each annotator's could be sent back."""
+    only = project.members.get(pk=annotator) if annotator else None
+    older = guidelines.made_before(project, version, annotator=only, imported=imported)
+    return list(older.values_list("member__name").annotate(Count("pk")).order_by("member__name"))
 
 
 @preparation(ease=10)

@@ -1,7 +1,6 @@
 from typing import Any
 
 from django.contrib import messages
-from django.db.models import Count
 from django.http import HttpRequest, HttpResponse, HttpResponseBase
 from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_POST
@@ -95,21 +94,22 @@ def changes(request: HttpRequest, member: Member, version: int) -> HttpResponse:
 
 
 @for_roles(Role.LEAD)
+@waiting.may_wait("Counting the older judgments")
 def send_back(request: HttpRequest, member: Member, version: int) -> HttpResponse:
     project, shown = member.project, _version(member, version)
     # The filters are in the address, so that what is sent back is what the page has counted.
     form = SendBackForm(project, request.GET)
+    chosen = form.checked() | {"version": version}
+    chosen["annotator"] = chosen["annotator"] and chosen["annotator"].pk
     if request.method == "POST":
-        chosen = form.checked()
-        chosen["annotator"] = chosen["annotator"] and chosen["annotator"].pk
-        return waiting.carry_out(request, member, actions.send_back, version=version, **chosen)
-    older = guidelines.made_before(project, version, **form.checked())
-    counts = dict(older.values_list("member__name").annotate(Count("pk")).order_by("member__name"))
+        return waiting.carry_out(request, member, actions.send_back, **chosen)
+    answer = waiting.answer(request, member, preparations.older_judgments, **chosen)
     context = {
         "shown": shown,
         "form": form,
-        "counts": counts.items(),
-        "total": sum(counts.values()),
+        "answer": answer,
+        "counts": answer.content,
+        "total": sum(count for _, count in answer.content),
     }
     return _render(request, "guideline_send_back", **context)
 

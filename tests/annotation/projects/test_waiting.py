@@ -67,7 +67,9 @@ def test_the_worker_prepares_what_the_request_would_have_shown(labelled, visit, 
         items/?agreement=disputed items/?q=lions dashboard/items/?field=se_type&disputed=on
         dashboard/diagnosis/words/?field=se_type dashboard/suggestions/
         labels/merge/?field=se_type&old=REPORT&new=EVENT crowd/questions/
+        guideline/2/send-back/?imported=on
     """
+    guidelines.revise(labelled.lena, "Think twice.", base=1)
     addresses = [labelled.url(path) for path in paths.split()]
     expected = [timeless(lena.get(address)) for address in addresses]
     monkeypatch.setattr(sizes, "SMALL", 0)
