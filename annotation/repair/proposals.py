@@ -4,6 +4,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 
 from annotation.items import spans
+from annotation.judgments.stored_values import StoredValues
 from annotation.models import DismissedProposal, Item, Judgment, Member
 from annotation.repair import turns
 from annotation.review import excerpts
@@ -100,13 +101,20 @@ def _dismissed(reader: Member) -> set[tuple[int, str]]:
 def _marks(reader: Member, scheme: Scheme) -> list[Judgment]:
     if scheme.problem is None:
         return []
-    marked = blind.judgments_for(reader).submitted()
-    marked = marked.filter(
-        item__in=Item.objects.of(reader.project),
-        member__kind=Member.Kind.PERSON,
+    # In two steps. In one, PostgreSQL misjudges the joins, and a large project takes a minute.
+    marked = Judgment.objects.submitted().filter(
+        round__in=list(reader.project.rounds.all()),
         **{f"values__{scheme.problem.name}__0__isnull": False},
     )
-    ids = [pk for pk, values in marked.values_list("pk", "values") if _repairs(scheme, values)]
+    proposes = StoredValues(lambda values: _repairs(scheme, values))
+    found = [pk for pk, text in marked.values_list("pk", StoredValues.AS_TEXT) if proposes(text)]
+    visible = blind.judgments_for(reader).filter(
+        pk__in=found,
+        item__retired_at=None,
+        item__document__for_training=False,
+        member__kind=Member.Kind.PERSON,
+    )
+    ids = list(visible.values_list("pk", flat=True))
     proposing = Judgment.objects.select_related("item", "member").in_bulk(ids).values()
     return sorted(proposing, key=lambda judgment: judgment.member.name)
 
