@@ -1,13 +1,14 @@
 """Find items by their words and labels, among those that the reader may see."""
 
+from bisect import bisect_left, bisect_right
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
-from itertools import product
+from itertools import accumulate, product
 from typing import NamedTuple
 
-from django.db.models import Exists, OuterRef, Q, QuerySet, TextChoices
+from django.db.models import Count, Exists, OuterRef, Q, QuerySet, TextChoices
 
 from annotation.items import spans
 from annotation.judgments.stored_values import StoredValues, plain_rows
@@ -32,6 +33,24 @@ class Label(NamedTuple):
 
     member: Member | None
     category: str
+
+
+class ByDocument:
+    """Item ids for a paginator, of which a page sorts only its own documents."""
+
+    def __init__(self, items: QuerySet[Item]) -> None:
+        sizes = list(items.order_by("document").values_list("document").annotate(Count("pk")))
+        self._items, self._documents = items, [document for document, _ in sizes]
+        self._before = [0, *accumulate(size for _, size in sizes)]
+
+    def __len__(self) -> int:
+        return self._before[-1]
+
+    def __getitem__(self, page: slice) -> list[int]:
+        first = bisect_right(self._before, page.start) - 1
+        documents = self._documents[first : bisect_left(self._before, page.stop)]
+        ids = self._items.filter(document__in=documents).values_list("pk", flat=True)
+        return list(ids[page.start - self._before[first] : page.stop - self._before[first]])
 
 
 @dataclass(frozen=True)

@@ -99,7 +99,7 @@ def send_back(request: HttpRequest, member: Member, version: int) -> HttpRespons
     project, shown = member.project, _version(member, version)
     # The filters are in the address, so that what is sent back is what the page has counted.
     form = SendBackForm(project, request.GET)
-    chosen = form.checked() | {"version": version}
+    chosen: dict[str, Any] = {"version": version, **form.checked()}
     chosen["annotator"] = chosen["annotator"] and chosen["annotator"].pk
     if request.method == "POST":
         return waiting.carry_out(request, member, actions.send_back, **chosen)

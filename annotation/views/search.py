@@ -10,6 +10,7 @@ from annotation.models import Member
 from annotation.projects import sizes
 from annotation.projects.access import EVERYONE, for_roles
 from annotation.review import excerpts, history
+from annotation.review.search import ByDocument
 from annotation.views import waiting
 from annotation.work import blind
 from common.errors import Refused
@@ -31,7 +32,7 @@ def items(request: HttpRequest, member: Member) -> HttpResponse:
         return render(request, "annotation/items.html", context | {"refusal": refusal})
     ids: Any
     if search.is_plain:
-        ids = search.candidates().values_list("pk", flat=True)
+        ids = ByDocument(search.candidates())
     elif search.document or (not member.reviews and sizes.has_little_work(member)):
         ids = search.item_ids()
     else:

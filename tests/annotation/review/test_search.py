@@ -1,9 +1,11 @@
 import pytest
+from django.core.paginator import Paginator
 from django.utils import timezone
 
 from annotation.gold import rulings
 from annotation.importing import model_labels
 from annotation.models import Item
+from annotation.review.search import ByDocument, Search
 from annotation.review.words import Words
 from annotation.work import repeats, tiebreak
 from jobs.running import run_pending
@@ -161,3 +163,13 @@ def test_history_goes_back_through_retired_items_unless_an_heir_is_owed(labelled
     labelled.add(document("tiger", 1))
     labelled.item(1, "tiger").predecessors.add(oldest)
     assert shown(both) == [current, older]
+
+
+@pytest.mark.parametrize("size", [1, 2, 3, 5, 20])
+def test_the_pages_of_a_plain_list_hold_every_item_once_and_in_order(team, size):
+    items = Search(team.lena).candidates()
+    assert list(Paginator(ByDocument(items), size).get_page(1)) == []
+    team.add(*(document(f"text {n}", clauses) for n, clauses in enumerate([2, 1, 7, 3])))
+    listed = [pk for page in Paginator(ByDocument(items), size) for pk in page]
+    assert listed == [item.pk for item in items]
+    assert len(listed) == 13
