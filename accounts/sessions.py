@@ -1,6 +1,6 @@
 """The two lookups that begin every request: its session, and that session's user.
 
-They are Django's own, with the SQL written out. That spares a save a third of its CPU time.
+They are Django's own, with the SQL written out. Building them was a large part of a save.
 Caching instead would let a session outlive signing out in another process.
 """
 

@@ -1,7 +1,7 @@
 """Fetch whole objects by SQL that is written out, for the few lookups that begin every save.
 
 Django works out a query's columns, and how to convert each, anew for every query, even a raw one.
-For a row or two, that takes ten times as long as the database does.
+For a row or two, that takes longer than the database does.
 """
 
 from collections.abc import Sequence

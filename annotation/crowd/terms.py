@@ -86,15 +86,13 @@ def change_questions(lead: Member, add: Collection[int] = (), drop: Collection[i
     trust.rescore_all(project)
 
 
-def draw_questions(lead: Member, count: int) -> int:
-    """Add up to `count` questions at random, and say how many that was."""
+def draw_questions(lead: Member, count: int) -> None:
+    """Add up to `count` questions at random."""
     spare = choosable(lead).exclude(pk__in=questions.chosen(lead.project))
     ids = list(spare.values_list("pk", flat=True))
     if not ids:
         raise Refused("No other passage has a known answer. Answer some more first.")
-    drawn = random.sample(ids, min(count, len(ids)))
-    change_questions(lead, add=drawn)
-    return len(drawn)
+    change_questions(lead, add=random.sample(ids, min(count, len(ids))))
 
 
 def advice(crowd: Crowd) -> Iterator[Advice]:

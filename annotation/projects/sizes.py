@@ -15,4 +15,4 @@ def is_small(project: Project, ease: int = 1) -> bool:
 
 
 def has_little_work(member: Member) -> bool:
-    return not Judgment.objects.filter(batch__member=member)[SMALL:].exists()
+    return not Judgment.objects.by(member)[SMALL:].exists()

@@ -111,7 +111,7 @@ class Search:
     @cached_property
     def _own_documents(self) -> list[int]:
         """So that an annotator's search reads no more than the texts that they have worked on."""
-        own = Judgment.objects.filter(batch__member=self.reader)
+        own = Judgment.objects.by(self.reader)
         return list(own.values_list("item__document", flat=True).distinct())
 
     def _with_words(self, items: QuerySet[Item]) -> list[int]:
