@@ -81,6 +81,13 @@ def _insert_on_sqlite(target: str, rows: Sequence[Row], constants: Row) -> None:
             cursor.execute(statement, [*constants, *chain.from_iterable(page)])
 
 
+def delete_rows(rows: models.QuerySet[Any]) -> None:
+    """Rows to which nothing refers. Django would first load each, to look for what does."""
+    ids, values = rows.values("pk").query.sql_with_params()
+    with connection.cursor() as cursor:
+        cursor.execute(f"DELETE FROM {rows.model._meta.db_table} WHERE id IN ({ids})", values)
+
+
 @contextmanager
 def consistent_reads() -> Iterator[None]:
     """Read the database as it stands at one moment, while others go on writing."""

@@ -35,13 +35,15 @@ def read(upload: Import, files: Sequence[SourceFile]) -> Reading:
     return reading
 
 
-def finish(upload: Import) -> None:
+def finish(upload: Import, *, has_labels: bool) -> None:
     """With the project locked. Any import checks here that its scheme is still the project's."""
     project, stored = upload.project, Project.objects.filter(pk=upload.project_id)
     old, new = parse(stored.get().scheme_source), project.scheme
     if not upload.options.get(OPTION):
         if (old.name, old.unit) != (new.name, new.unit):
             raise BadInput.at(upload.title, "the project has just got another scheme; try again")
+        if has_labels and old.source != new.source:  # One may have been renamed or merged.
+            raise BadInput.at(upload.title, "the project’s scheme has just changed; try again")
         return
     if not is_possible(project):
         raise BadInput.at(upload.title, HAS_TEXTS)

@@ -8,7 +8,7 @@ from django.db.models import F, Q
 from django.db.models.functions import Greatest
 from django.utils import timezone
 
-from annotation.importing import adopting, predictions
+from annotation.importing import adopting, joining, predictions
 from annotation.importing.planning import Plan, is_untouched
 from annotation.importing.storing import Guard, Progress, store_hidden
 from annotation.items import changes, segmenters, short_texts
@@ -35,7 +35,11 @@ def import_reading(
     segmenter: Model | None = None,
 ) -> None:
     """Store all that was read, or raise and store nothing. The summary is left on `upload`."""
-    plan = Plan(upload, reading, segmenter)
+    carry_out(Plan(upload, reading, segmenter), progress, guard)
+
+
+def carry_out(plan: Plan, progress: Progress | None = None, guard: Guard = lambda: None) -> None:
+    upload = plan.upload
     plan.raise_problems()
     upload.save(update_fields=["touched_at"])  # It may have waited in the queue for hours.
     discard_leftovers(upload, guard)
@@ -60,7 +64,7 @@ def _publish(upload: Import, plan: Plan, guard: Guard) -> None:
             # Takes turns with repairs and other imports, which could move what labels join.
             changes.lock_project(project.pk)
             _check_whole(upload, plan)
-            adopting.finish(upload)
+            adopting.finish(upload, has_labels=bool(plan.predicted) or labels.has_any)
             if plan.new_segmenter:
                 segmenters.store(project, plan.new_segmenter)
                 plan.notes.append("The project keeps this segmenter for the texts that you add.")
@@ -110,17 +114,18 @@ def _give_way(document: ProjectDocument, upload: Import) -> None:
 def _join(plan: Plan) -> list[int]:
     """Add labels and metadata to documents that were there. Returns those that changed."""
     _set_apart(plan)
-    joins = plan.joins()
+    joins = joining.up_to_date(plan.joins, plan.labels)
     plan.raise_problems(*(problem for join in joins for problem in join.problems))
+    joining.store(joins, plan.labels)
     changed, parsed = [], 0
     for join in joins:
-        join.store()
         document = join.document
         if join.source.syntax and plan.upload.project.scheme.on_tokens:
             parsed += documents.adopt_syntax(document.version, join.source.syntax)
         metadata = document.metadata | join.source.metadata
-        if join.judgments or join.gold or metadata != document.metadata:
+        if metadata != document.metadata:
             ProjectDocument.objects.filter(pk=document.pk).update(metadata=metadata)
+        if join.judgments or join.gold or metadata != document.metadata:
             changed.append(document.pk)
     if changed:
         plan.notes.append(f"Given new labels or metadata: {len(changed):,} of the documents.")

@@ -73,10 +73,12 @@ def as_imported(scheme: Scheme, given: Values) -> Values:
 
 def with_item_ids(scheme: Scheme, values: Values, item_ids: ItemIds) -> Values:
     """The values with each reference, so far a position, as its item's id."""
+    if not (references := _references(scheme, values)):
+        return values
     positions = range(1, len(item_ids) + 1)
     return values | {
         name: item_ids[values[name] - 1] if values[name] in positions else None
-        for name in _references(scheme, values)
+        for name in references
     }
 
 
@@ -108,6 +110,7 @@ class Labels:
         self.problems = [problem for source in new for problem in self._check(source, is_new=True)]
         self.problems += [problem for source in known for problem in self._check(source)]
         self.has_new_judgments = bool(self._per_item)
+        self.has_any = bool(self._stored)
         self.overlap = self._commonest_overlap()
 
     def create_annotators(self) -> None:

@@ -3,9 +3,11 @@
 from django.db import transaction
 
 from annotation import importing
+from annotation.importing import documents
 from annotation.importing.options import Options
+from annotation.importing.planning import Plan
 from annotation.importing.predictions import store
-from annotation.models import Project
+from annotation.models import Import, Project
 from corpora.formats import SourceFile
 
 __all__ = ["import_tables", "start_uploads", "store"]
@@ -13,14 +15,18 @@ __all__ = ["import_tables", "start_uploads", "store"]
 
 def import_tables(project: Project, name: str, *files: SourceFile) -> int:
     """Store tables of labels under a model's name, all or none. Returns how many they hold."""
-    options, count = _options(name), 0
-    readings = [importing.read_files([file], options, project.scheme, project) for file in files]
+    options, plans = _options(name), []
+    for file in files:
+        reading = importing.read_files([file], options, project.scheme, project)
+        upload = Import(project=project, title=file.name[-200:], options=options)
+        plans.append((Plan(upload, reading), reading))
     with transaction.atomic():
-        for file, reading in zip(files, readings, strict=True):
-            upload = project.imports.create(title=file.name[-200:], options=options)
-            importing.import_reading(upload, reading)
-            count += int(upload.summary["predicted"])
-    return count
+        has_new_texts = False  # which the later plans do not know of
+        for plan, reading in plans:
+            plan.upload.save()
+            documents.carry_out(Plan(plan.upload, reading) if has_new_texts else plan)
+            has_new_texts |= bool(plan.new)
+    return sum(plan.upload.summary["predicted"] for plan, _ in plans)
 
 
 @transaction.atomic

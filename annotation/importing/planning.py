@@ -50,16 +50,14 @@ class Plan:
         self.labels = Labels(project, self.new, [source for _, source in self.known])
         self.problems = [*self.resolver.problems, *self.labels.problems, *self._check_kinds()]
         self.problems += [*chains.problems, *self._check_parts()]
-        if not self.labels.problems:
-            self.problems += [problem for join in self.joins() for problem in join.problems]
+        comparable = [] if self.labels.problems else self.known
+        self.joins = [Join(document, source, self.labels) for document, source in comparable]
+        self.problems += [problem for join in self.joins for problem in join.problems]
         self.problems.sort(key=lambda problem: (problem.file, problem.line or 0))
 
     def segmenter_for(self, source: SourceDocument) -> Model | None:
         """One that was chosen for this import is used whatever the language."""
         return self.new_segmenter or segmenters.fitting(self._segmenter, source.language)
-
-    def joins(self) -> list[Join]:
-        return [Join(document, source, self.labels) for document, source in self.known]
 
     def raise_problems(self, *more: Problem) -> None:
         if self.problems or more:

@@ -41,6 +41,13 @@ class Round(models.Model):
             models.UniqueConstraint(fields=["project", "kind"], name="one_round_of_each_kind")
         ]
 
+    def passages_of(self, **items: object) -> dict[int, int]:
+        """By item, its passage in this round. The lookups begin with `item`."""
+        # With the round in the query, SQLite would try every item against every passage of it.
+        places = Passage.items.through.objects.filter(**items)
+        rows = places.values_list("item", "passage", "passage__round")
+        return {item: passage for item, passage, round in rows if round == self.pk}
+
 
 class PassageQuerySet(models.QuerySet["Passage"]):
     def holding(self, documents: Iterable[int | ProjectDocument]) -> "PassageQuerySet":

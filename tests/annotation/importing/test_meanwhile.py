@@ -8,13 +8,16 @@ from django.utils import timezone
 
 from annotation import exporting, importing
 from annotation.exporting import source
-from annotation.importing import storing
-from annotation.models import ExportFile, Import, UploadedFile
+from annotation.gold import rulings
+from annotation.importing import documents, predictions, storing
+from annotation.importing.planning import Plan
+from annotation.models import ExportFile, Gold, Import, Judgment, Project, UploadedFile
+from annotation.repair import merging, relabelling, rescheming, texts
 from annotation.work import assignment
-from corpora.formats import BadInput, Reading, SourceFile
+from corpora.formats import BadInput, Reading, SourceFile, SourceJudgment
 from jobs import running
 from jobs.models import Job
-from tests.cast import STATE, Team, document, save, to_do
+from tests.cast import EVENT, STATE, Team, document, save, to_do
 
 FILES = [SourceFile(f"{name}.txt", f"The {name} sleeps.".encode()) for name in ("cat", "dog", "ox")]
 
@@ -98,3 +101,86 @@ def test_an_import_that_has_lost_a_hidden_document_shows_none(team):
     with pytest.raises(BadInput, match="interrupted"):
         importing.import_reading(team.project.imports.create(title="pets"), reading, tidy_up)
     assert team.project.documents.count() == 2
+
+
+def labelled(name, annotator="Zoe", gold=None):
+    source = document(name, 1)
+    source.segments[0].judgments.append(SourceJudgment(annotator, STATE))
+    source.segments[0].gold = gold
+    return source
+
+
+def planned(team, *sources):
+    upload = Project.objects.get().imports.create(title="more")
+    return Plan(upload, Reading(list(sources)))
+
+
+def rename_stative():
+    relabelling.rename(Project.objects.get(), "aspectual_class", "stative", name="s", label="S")
+
+
+@pytest.mark.parametrize("name", ["lion", "cat"])
+def test_an_import_stores_no_label_that_was_renamed_while_it_ran(team, name):
+    plan = planned(team, labelled(name))
+    rename_stative()
+    with pytest.raises(BadInput, match="scheme has just changed"):
+        documents.carry_out(plan)
+    assert (shown(team), Judgment.objects.count()) == (["lion", "tiger"], 0)
+
+
+def test_bare_texts_come_in_although_a_label_was_renamed(team):
+    plan = planned(team, document("cat", 1))
+    rename_stative()
+    documents.carry_out(plan)
+    assert shown(team) == ["cat", "lion", "tiger"]
+
+
+def test_a_model_s_labels_get_the_name_that_they_have_when_they_are_stored(team):
+    rename_stative()  # which `team.project` has not heard of
+    predictions.store(team.project, "robot", {team.item(1, "lion").pk: STATE})
+    assert Judgment.objects.get().values["aspectual_class"] == ["s"]
+
+
+def test_a_model_s_merged_labels_can_be_replaced(team):
+    project, item = team.project, team.item(1, "lion").pk
+    predictions.store(project, "robot", {item: STATE})
+    merging.merge(
+        project, "main_referent", "specific", "generic", builds_on=rescheming.fingerprint(project)
+    )
+    assert Judgment.objects.get().edits.count() == 2
+    predictions.store(project, "robot", {item: EVENT})
+    judgment = Judgment.objects.get()
+    assert (judgment.values["aspectual_class"], judgment.edits.count()) == (["dynamic"], 0)
+
+
+@pytest.mark.parametrize(
+    ("submit", "cause"), [(True, "already has other labels"), (False, "unsubmitted work")]
+)
+def test_an_import_notices_what_its_annotator_did_since_it_compared(team, submit, cause):
+    plan = planned(team, labelled("lion", "Ann"), labelled("tiger", "Ann"))
+    team.label(team.ann, [EVENT], submit=submit)
+    with pytest.raises(BadInput, match=cause):
+        documents.carry_out(plan)
+    assert Judgment.objects.get().values["aspectual_class"] == ["dynamic"]
+
+
+def test_imported_gold_takes_the_place_of_a_vote_that_came_since_but_not_of_a_ruling(team):
+    plan = planned(team, labelled("lion", gold=STATE))
+    team.label(team.ann, [EVENT])
+    team.label(team.ben, [EVENT])
+    assert Gold.objects.get().source == "vote"
+    documents.carry_out(plan)
+    assert Gold.objects.get().source == "import"
+    plan = planned(team, labelled("tiger", gold=STATE))
+    rulings.rule(team.item(1, "tiger"), team.judith, [EVENT], revision=0, basis="")
+    with pytest.raises(BadInput, match="the gold already has other labels"):
+        documents.carry_out(plan)
+
+
+def test_an_import_keeps_the_genre_that_a_lead_gave_meanwhile(team):
+    source = labelled("lion")
+    source.metadata["year"] = "1999"
+    plan = planned(team, source)
+    texts.set_genre(team.project.documents.get(name="lion"), "fable")
+    documents.carry_out(plan)
+    assert team.project.documents.get(name="lion").metadata == {"genre": "fable", "year": "1999"}
