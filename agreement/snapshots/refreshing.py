@@ -28,7 +28,7 @@ from jobs.queue import enqueue, handles, postpone_next
 JOB = changes.RECOUNT
 INTERVALS_JOB = "intervals"
 # While a team submits without a pause, each job would otherwise take a whole core from their saves.
-REST_FACTOR = {JOB: 1.5, INTERVALS_JOB: 3}
+REST_FACTOR = {JOB: 1.5, INTERVALS_JOB: 6}
 LONGEST_REST = {JOB: timedelta(seconds=2), INTERVALS_JOB: timedelta(seconds=20)}
 
 

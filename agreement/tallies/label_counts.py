@@ -126,10 +126,12 @@ class LabelCounts:
 
     def of_pair(self, ratings: Ratings, a: int, b: int) -> Ratings:
         """Those of the two annotators at these positions, in the rows that both judged."""
-        (own, first), (theirs, second) = self.cells[a], self.cells[b]
-        j = theirs.searchsorted(own)  # both are in order
-        i = np.flatnonzero(np.append(theirs, MISSING)[j] == own)
-        return ratings.select_rows(own[i], np.column_stack([first[i], second[j[i]]]))
+        if (a, b) not in self._shared:
+            (own, first), (theirs, second) = self.cells[a], self.cells[b]
+            j = theirs.searchsorted(own)  # both are in order
+            i = np.flatnonzero(np.append(theirs, MISSING)[j] == own)
+            self._shared[a, b] = own[i], np.column_stack([first[i], second[j[i]]])
+        return ratings.select_rows(*self._shared[a, b])
 
     def by_annotator(self, codes: Integers, size: int) -> Integers:
         """Annotators × codes: to how many items each gave each."""
@@ -266,6 +268,10 @@ class LabelCounts:
 
     @cached_property
     def _codes(self) -> dict[str, tuple[Integers, list[str]]]:
+        return {}
+
+    @cached_property
+    def _shared(self) -> dict[tuple[int, int], tuple[Integers, Integers]]:
         return {}
 
     @cached_property
