@@ -10,7 +10,7 @@ from accounts.models import User
 from annotation.crowd import trust
 from annotation.judgments import commits, saving
 from annotation.models import Batch, Judgment, Member, Passage, Project, Round
-from annotation.schemes import InvalidValue, Scheme
+from annotation.schemes import InvalidValue, Scheme, parse
 from annotation.schemes.kinds.text import MAX_LENGTH
 from annotation.work import batches, training
 from common import lookups
@@ -157,8 +157,8 @@ def _checked(entry: dict[str, Any], fields: dict[str, forms.Field]) -> dict[str,
 def _own_judgment(user: User, batch: int, item: int) -> tuple[Judgment, Scheme]:
     barred = Member.State.REMOVED.value, Member.State.STOPPED.value
     asked = [batch, item, user.pk, *barred]
-    if own := lookups.first((Judgment, Project), OWN_JUDGMENT, asked):
-        return own[0], own[1].scheme
+    if own := lookups.first((Judgment,), OWN_JUDGMENT, asked, "project.scheme_source"):
+        return own[0], parse(own[1]).as_read()
     named = _own_batch(user, batch)
     given = named.member.judgments.filter(item=item, batch__passage__round=named.passage.round_id)
     for moved in given.exclude(batch=batch):  # Its short document has left the batch.

@@ -6,7 +6,6 @@ from django.conf import settings
 from django.contrib.auth.decorators import login_not_required
 from django.db import Error
 from django.http import HttpRequest, HttpResponse, JsonResponse
-from django.urls import reverse
 from django.views.decorators.http import require_safe
 
 from clausewise.middleware import Handler, protective_headers
@@ -27,10 +26,10 @@ def report(request: HttpRequest) -> HttpResponse:
 
 def answer_first(get_response: Handler) -> Handler:
     """Probes come by any host name and without HTTPS, and a session would need the database."""
-    answer = protective_headers(report)
+    answer, path = protective_headers(report), f"{settings.PATH_PREFIX}/health/"
 
     def respond(request: HttpRequest) -> HttpResponse:
-        return (answer if request.path == reverse("health") else get_response)(request)
+        return (answer if request.path == path else get_response)(request)
 
     return respond
 

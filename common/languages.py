@@ -5,7 +5,7 @@ There is no LocaleMiddleware: only the pages of annotators ask for this, and all
 
 import re
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from functools import cache, wraps
 from gettext import GNUTranslations
 from io import BytesIO
@@ -38,12 +38,12 @@ def files() -> dict[str, Path]:
 
 @contextmanager
 def reading(request: HttpRequest) -> Iterator[None]:
-    asked = trans_real.parse_accept_lang_header(request.headers.get("Accept-Language", ""))
+    asked = trans_real.parse_accept_lang_header(request.META.get("HTTP_ACCEPT_LANGUAGE", ""))
     wanted = tuple(code for code, weight in asked if weight)
     code = best(wanted, {ENGLISH, *files()}) or ENGLISH
     before = reader.set(Reader(wanted, _catalogue(code)))
     try:
-        with translation.override(code):
+        with nullcontext() if code == translation.get_language() else translation.override(code):
             yield
     finally:
         reader.reset(before)

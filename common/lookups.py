@@ -6,30 +6,34 @@ For a row or two, that takes longer than the database does.
 
 from collections.abc import Sequence
 from functools import cache
+from itertools import islice
 from typing import Any
 
 from django.db import connection
 from django.db.models import Model
 
 
-def first(models: tuple[type[Model], ...], source: str, values: Sequence[Any]) -> list[Any]:
-    """An object of each model from the first row of `source`, or none.
+def first(
+    models: tuple[type[Model], ...], source: str, values: Sequence[Any], *texts: str
+) -> list[Any]:
+    """An object of each model from the first row of `source`, then the columns `texts`; or none.
 
     `source` is what follows FROM. It calls each table by its model's name in lower case.
     """
     columns, converters = _layout(models, connection.vendor)
     with connection.cursor() as cursor:
-        cursor.execute(f"SELECT {columns} FROM {source}", values)
+        cursor.execute(f"SELECT {', '.join([columns, *texts])} FROM {source}", values)
         if not (row := list(cursor.fetchone() or ())):
             return []
     own = cursor.db
     for place, convert, column in converters:
         row[place] = convert(row[place], column, own)
     cells = iter(row)
-    return [
-        model.from_db(own.alias, (), [next(cells) for _ in model._meta.concrete_fields])
+    objects = [
+        model.from_db(own.alias, (), list(islice(cells, len(model._meta.concrete_fields))))
         for model in models
     ]
+    return [*objects, *cells]
 
 
 @cache

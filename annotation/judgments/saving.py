@@ -4,6 +4,7 @@ import json
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
+from functools import lru_cache
 from typing import Any
 
 from django.db import connection
@@ -17,6 +18,7 @@ from common.text import storable
 from common.translation import term, tr
 
 IMPORTED = "imported"
+LONGEST_REMEMBERED = 500
 
 # Written out, because building these two would be most of what a save costs.
 UPDATE_IF_UNTOUCHED = """
@@ -108,7 +110,7 @@ def checked_values(item_id: int, scheme: Scheme, entered: Values) -> Values:
     if scheme.stages:
         scheme = scheme.at(Item.objects.values_list("stage", flat=True).get(pk=item_id))
     with _fitting_the_scheme():
-        values = scheme.assess(entered).values
+        values = _assessed(scheme, entered)
     for each in scheme.fields.values():
         if each.refers_to_item and (other := values.get(each.name)):
             neighbours = Item.objects.filter(document__items=item_id).exclude(pk=item_id)
@@ -124,6 +126,18 @@ def checked_values(item_id: int, scheme: Scheme, entered: Values) -> Values:
     if loose := scheme.loose_end(values):
         raise Refused(loose)
     return values
+
+
+def _assessed(scheme: Scheme, entered: Values) -> Values:
+    text = json.dumps(entered)
+    assess = _assessed_text if len(text) <= LONGEST_REMEMBERED else _assessed_text.__wrapped__
+    return dict(json.loads(assess(scheme, text)))
+
+
+@lru_cache(maxsize=2000)
+def _assessed_text(scheme: Scheme, entered: str) -> str:
+    """A team gives the same few hundred judgments over and over."""
+    return json.dumps(scheme.assess(json.loads(entered)).values)
 
 
 def _values_and_history(
