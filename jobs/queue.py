@@ -50,6 +50,20 @@ def postpone_next(job: Job, rest: timedelta) -> None:
         wake_celery(in_seconds=rest.total_seconds())
 
 
+def note_rest(job: Job, rest: timedelta) -> None:
+    """As `postpone_next`, and also for what `enqueue_after_rest` asks for later."""
+    job.if_still_ours().update(not_before=timezone.now() + rest)
+    postpone_next(job, rest)
+
+
+@transaction.atomic
+def enqueue_after_rest(kind: str, key: object) -> None:
+    enqueue(kind, key)
+    resting = Job.objects.filter(kind=kind, key=str(key), not_before__gt=timezone.now())
+    if (job := resting.exclude(state=Job.State.QUEUED).last()) and job.not_before:
+        postpone_next(job, job.not_before - timezone.now())
+
+
 def latest(kind: str, key: object) -> Job | None:
     return Job.objects.filter(kind=kind, key=str(key)).order_by("pk").last()
 

@@ -1,6 +1,7 @@
 import functools
 import os
 import sqlite3
+from datetime import timedelta
 
 import pytest
 from django.conf import settings
@@ -8,6 +9,7 @@ from django.db.backends.signals import connection_created
 from django.dispatch import receiver
 from django.test import Client
 
+from agreement.snapshots import refreshing
 from corpora.syntax import parser
 from tests import servers, undefined_variables
 from tests.cast import Team
@@ -82,6 +84,12 @@ def real(tmp_path_factory):
         return home
 
     return imported
+
+
+@pytest.fixture(autouse=True)
+def _no_rest_between_intervals(monkeypatch):
+    """Or whether `run_pending` gets to them would depend on the machine's speed."""
+    monkeypatch.setitem(refreshing.LONGEST_REST, refreshing.INTERVALS_JOB, timedelta(0))
 
 
 @pytest.fixture(autouse=True)

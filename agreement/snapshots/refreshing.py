@@ -23,7 +23,7 @@ from annotation.models import Project, ProjectDocument
 from annotation.suggestions import sample
 from common.pacing import one_ahead
 from jobs.models import Job
-from jobs.queue import enqueue, handles, postpone_next
+from jobs.queue import enqueue, enqueue_after_rest, handles, note_rest, postpone_next
 
 JOB = changes.RECOUNT
 INTERVALS_JOB = "intervals"
@@ -97,8 +97,8 @@ def _publish_values(job: Job) -> None:
     began = timezone.now()
     project = Project.objects.filter(pk=int(job.key)).first()
     if project and not refresh_values(project).is_complete:
-        enqueue(INTERVALS_JOB, project.pk)
-        _rest(job, began)
+        enqueue_after_rest(INTERVALS_JOB, project.pk)
+        postpone_next(job, _rest(job, began))
 
 
 @handles(INTERVALS_JOB)
@@ -106,9 +106,8 @@ def _add_intervals(job: Job) -> None:
     from agreement.snapshots import taking
 
     if project := Project.objects.filter(pk=int(job.key)).first():
-        _rest(job, taking.take(project).computed_at)
+        note_rest(job, _rest(job, taking.take(project).computed_at))
 
 
-def _rest(job: Job, began: datetime) -> None:
-    rest = REST_FACTOR[job.kind] * (timezone.now() - began)
-    postpone_next(job, min(rest, LONGEST_REST[job.kind]))
+def _rest(job: Job, began: datetime) -> timedelta:
+    return min(REST_FACTOR[job.kind] * (timezone.now() - began), LONGEST_REST[job.kind])

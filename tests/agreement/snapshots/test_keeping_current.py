@@ -1,3 +1,5 @@
+from datetime import timedelta
+
 import pytest
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
@@ -7,6 +9,7 @@ from agreement.models import QueueCount, Tally
 from agreement.snapshots import latest, refreshing, sums, taking
 from agreement.snapshots.counting import DocumentCounter
 from annotation.items import changes
+from jobs.models import Job
 from jobs.queue import enqueue
 from jobs.running import run_pending
 from tests.cast import EVENT, GENERIC, STATE, document
@@ -161,3 +164,17 @@ def test_the_dashboard_and_the_queue_ask_no_more_of_a_larger_project(study, visi
     small = queries()
     both_label(study, "hawk", genre="birds")
     assert queries() == small == [10, 14]
+
+
+def test_intervals_wait_out_their_rest_even_if_nobody_asked_while_they_ran(study, monkeypatch):
+    monkeypatch.setitem(refreshing.REST_FACTOR, refreshing.INTERVALS_JOB, 10**6)
+    monkeypatch.setitem(refreshing.LONGEST_REST, refreshing.INTERVALS_JOB, timedelta(hours=1))
+    for genre, is_complete in (("fables", True), ("tales", False)):
+        move(study, "lion", genre)
+        run_pending()
+        snapshot = latest.snapshot(study.project)
+        assert genre in [group["name"] for group in snapshot.groups]
+        assert snapshot.is_complete == is_complete
+    Job.objects.update(not_before=None)
+    run_pending()
+    assert latest.snapshot(study.project).is_complete
