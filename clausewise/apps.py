@@ -30,7 +30,10 @@ def _advise_planner(connection: BaseDatabaseWrapper, **kwargs: Any) -> None:
 
     PostgreSQL would take longer to compile our queries than to run them. And a document's rows lie
     together, which it cannot know: by its default costs, it would read all judgments to find them.
+    It would also start a process, in 10 ms, to share the reading of a few documents.
     """
     if connection.vendor == "postgresql":
         with connection.cursor() as cursor:
-            cursor.execute("SET jit = off; SET random_page_cost = 1.1")
+            cursor.execute(
+                "SET jit = off; SET random_page_cost = 1.1; SET parallel_setup_cost = 10000"
+            )
