@@ -1,8 +1,9 @@
+from html import escape
 from typing import Any
 
 from django import forms
 from django.forms.utils import flatatt
-from django.utils.html import format_html, format_html_join
+from django.utils.html import format_html
 from django.utils.safestring import SafeString
 from django.utils.translation import gettext_lazy
 
@@ -22,10 +23,12 @@ class LongSelect(forms.Select):
     """Django renders a template for each option, which for thousands takes most of a second."""
 
     def render(self, name: str, value: Any, attrs: Any = None, renderer: Any = None) -> SafeString:
-        rows = (
-            (key, " selected" * (str(key) == str(value or "")), text) for key, text in self.choices
-        )
-        options = format_html_join("", '<option value="{}"{}>{}</option>', rows)
+        chosen = str(value or "")
+        rows = [
+            f'<option value="{key}"{" selected" * (key == chosen)}>{escape(str(text))}</option>'
+            for key, text in ((escape(str(key)), text) for key, text in self.choices)
+        ]
+        options = SafeString("".join(rows))
         attributes = flatatt(self.build_attrs(self.attrs, attrs))
         return format_html('<select name="{}"{}>{}</select>', name, attributes, options)
 

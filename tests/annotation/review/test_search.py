@@ -173,3 +173,10 @@ def test_the_pages_of_a_plain_list_hold_every_item_once_and_in_order(team, size)
     listed = [pk for page in Paginator(ByDocument(items), size) for pk in page]
     assert listed == [item.pk for item in items]
     assert len(listed) == 13
+
+
+def test_a_document_s_name_stays_text_among_the_choices(team, visit):
+    team.add(document('<b>"lion"</b>', 1))
+    pk = team.project.documents.get().pk
+    page = visit(team.lena).get(team.url(f"items/?document={pk}")).text
+    assert f'<option value="{pk}" selected>&lt;b&gt;&quot;lion&quot;&lt;/b&gt;</option>' in page
