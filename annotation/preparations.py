@@ -74,10 +74,15 @@ def judgments_to_come(project: Project) -> dict[str, Any]:
 
 
 @preparation(ease=10)
-def first_without_answer(project: Project, reader: int) -> list[int]:
-    """A later stage has items only once an earlier one is answered, so they come first."""
-    ordered = without_answer(project.members.get(pk=reader)).order_by("-stage", "pk")
-    return list(ordered.values_list("pk", flat=True)[:UNANSWERED_KEPT])
+def question_material(project: Project, reader: int) -> dict[str, list[int]]:
+    """The passages that could be gold questions, and the first items that lack an answer."""
+    lead = project.members.get(pk=reader)
+    # A later stage has items only once an earlier one is answered, so they come first.
+    unanswered = without_answer(lead).order_by("-stage", "pk")[:UNANSWERED_KEPT]
+    return {
+        "choosable": list(terms.choosable(lead).order_by("pk").values_list("pk", flat=True)),
+        "unanswered": list(unanswered.values_list("pk", flat=True)),
+    }
 
 
 def without_answer(reader: Member) -> ItemQuerySet:

@@ -4,7 +4,6 @@ from typing import Any
 
 from django.contrib import messages
 from django.core.paginator import Paginator
-from django.db.models import Exists, OuterRef
 from django.http import HttpRequest, HttpResponse, HttpResponseBase
 from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_POST
@@ -68,21 +67,25 @@ def link(request: HttpRequest, member: Member) -> HttpResponse:
 def gold_questions(request: HttpRequest, member: Member) -> HttpResponse:
     project = member.project
     kept = waiting.answer(
-        request, member, preparations.first_without_answer, older_will_do=True, reader=member.pk
+        request, member, preparations.question_material, older_will_do=True, reader=member.pk
     )
-    asked = Passage.objects.questions().filter(follows=OuterRef("pk"))
-    passages = terms.choosable(member).annotate(is_asked=Exists(asked)).order_by("-is_asked", "pk")
+    chosen = questions.chosen(project).values_list("pk", flat=True)
+    choosable = terms.choosable(member)
+    asked = sorted(choosable.filter(pk__in=list(chosen)).values_list("pk", flat=True))
+    ids = list(dict.fromkeys([*asked, *kept.content["choosable"]]))
     per_page = max(ITEMS_PER_PAGE // project.passage_size, 3)
-    ids = list(passages.values_list("pk", flat=True))  # A count would go through them all again.
     page = Paginator(ids, per_page).get_page(request.GET.get("page"))
-    first = preparations.without_answer(member).among(kept.content)[:SUGGESTIONS]
+    shown = choosable.filter(pk__in=list(page))
+    first = preparations.without_answer(member).among(kept.content["unanswered"])[:SUGGESTIONS]
     suggested = Item.objects.filter(pk__in=first).order_by("-stage", "pk")
     suggested = suggested.select_related("document__version")
     context = {
         "tab": "assignment",
         "page": page,
-        "rows": _with_answers(member, list(passages.filter(pk__in=list(page)))),
-        "asked": questions.chosen(project).count(),
+        "rows": _with_answers(member, sorted(shown, key=lambda each: ids.index(each.pk))),
+        "asked": len(chosen),
+        "ticked": set(asked),
+        "answer": kept,
         "unanswered": [excerpts.listed(item, reach=40) for item in suggested],
     }
     return render(request, "crowd/questions.html", context)

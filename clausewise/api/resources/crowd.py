@@ -108,7 +108,8 @@ def list_gold_questions(call: Call) -> QuerySet[Passage]:
 def choose_gold_questions(call: Call) -> dict[str, Any]:
     """Add and drop passages by their ids, and draw `count` more at random."""
     add, drop = call.data.get("add", []), call.data.get("drop", [])
-    if strangers := {*add, *drop} - set(terms.choosable(call.member).values_list("pk", flat=True)):
+    named = terms.choosable(call.member).filter(pk__in=[*add, *drop])
+    if strangers := {*add, *drop} - set(named.values_list("pk", flat=True)):
         raise Refused(f"Passage {min(strangers)} is not among those that can be questions.")
     terms.change_questions(call.member, set(add), set(drop))
     if "count" in call.data:

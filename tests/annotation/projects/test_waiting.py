@@ -9,6 +9,7 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 
 from accounts.models import User
 from annotation.crowd import questions
+from annotation.gold import rulings
 from annotation.models import Item, Judgment, Member, Prepared, Project, Task
 from annotation.projects import guidelines, lifecycle, prepared, sizes
 from annotation.repair import actions, boundaries, rescheming
@@ -110,6 +111,23 @@ def test_a_kept_list_shows_nothing_that_its_reader_has_come_to_owe(large, visit)
     large.project.members.filter(pk=mo.pk).update(is_annotator=True)
     for path in ["items/?agreement=disputed&since_ms=1", "repair/"]:
         assert "They hunt" not in opened(client, large.url(path)).text
+
+
+def test_the_kept_passages_for_questions_follow_ticks_and_blindness_at_once(large, visit):
+    large.add(document("tiger", 1))
+    for item in (large.item(1, "lion"), large.item(1, "tiger")):
+        rulings.rule(item, large.judith, [STATE], revision=0, basis="")
+    lion, tiger = large.project.main_round.passages.order_by("pk")
+    lena, address = visit(large.lena), large.url("crowd/questions/")
+    assert [passage for passage, _ in opened(lena, address).context["rows"]] == [lion, tiger]
+    questions.choose(large.project, [tiger])
+    page = lena.get(address)
+    assert [passage for passage, _ in page.context["rows"]] == [tiger, lion]
+    assert f'value="{tiger.pk}" checked' in page.text
+    assert f'value="{lion.pk}" checked' not in page.text
+    batch = lion.batches.create(member=large.lena)
+    batches.add_missing_judgments(batch)
+    assert [passage for passage, _ in lena.get(address).context["rows"]] == [tiger]
 
 
 def test_a_proposal_leaves_the_list_before_the_worker_has_run(large, visit):
