@@ -89,6 +89,7 @@ def write(export: Export, options: Options) -> Iterator[bytes]:
     """The file, piece by piece. Afterwards `export.notes` says what is not in it."""
     options.check(export.project.scheme)
     export.notes.extend(_omissions(export, options))
+    versions = _versions(export.project)
     writer, gold_only = options.writer, options.content == "gold"
     try:
         if isinstance(writer, CorpusWriter):
@@ -100,6 +101,22 @@ def write(export: Export, options: Options) -> Iterator[bytes]:
             yield from writer.write(_table(export, options))
     except Unwritable as error:
         raise Refused(str(error)) from error
+    except Exception:
+        _refuse_if_changed(export.project, versions)  # A label that it did not know is no crash.
+        raise
+    _refuse_if_changed(export.project, versions)
+
+
+def _versions(project: Project) -> dict[int, int]:
+    return dict(project.documents.values_list("pk", "version"))
+
+
+def _refuse_if_changed(project: Project, versions: dict[int, int]) -> None:
+    """People work on during an export. But its labels must have one name, and fit their text."""
+    if not Project.objects.filter(pk=project.pk, scheme_source=project.scheme_source).exists():
+        raise Refused("The scheme changed while the project was being exported. Export it again.")
+    if any(versions.get(pk, now) != now for pk, now in _versions(project).items()):
+        raise Refused("A text was corrected while the project was being exported. Export it again.")
 
 
 def _table(export: Export, options: Options) -> Table:
