@@ -8,6 +8,7 @@ from django.db import transaction
 
 from accounts.models import User
 from annotation.crowd import trust
+from annotation.items import changes
 from annotation.judgments import commits, saving
 from annotation.models import Batch, Judgment, Member, Passage, Project, Round
 from annotation.schemes import InvalidValue, Scheme, parse
@@ -121,13 +122,14 @@ def _as_meant(entered: Any, judgment: Judgment, scheme: Scheme) -> Any:
 def _answer(user: User, entry: dict[str, Any]) -> dict[str, Any]:
     """Hand in one training item, and get its answer in return."""
     data = _checked(entry, OF_ITEM)
-    judgment, scheme = _own_judgment(user, data["batch"], data["item"])
+    judgment, _ = _own_judgment(user, data["batch"], data["item"])
     if judgment.round.kind != Round.Kind.TRAINING:
         raise Refused(tr("Only training items are handed in one by one."))
-    only = Judgment.objects.filter(pk=judgment.pk)
+    only, project = Judgment.objects.filter(pk=judgment.pk), judgment.member.project
     with transaction.atomic():
-        batches.hand_in(only, judgment.member.project, {judgment.item_id: data["base"]})
-    return {"feedback": training.feedback(only.get(), scheme)}
+        changes.lock_and_renew(project)
+        batches.hand_in(only, project, {judgment.item_id: data["base"]})
+    return {"feedback": training.feedback(only.get(), project.scheme)}
 
 
 def _submit(user: User, entry: dict[str, Any]) -> dict[str, Any]:

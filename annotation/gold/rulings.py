@@ -112,6 +112,11 @@ def rule(
     reason: str = "",
 ) -> Ruling:
     """Make one reading the item's gold, or keep several."""
+    if changes.lock_and_renew(author.project):
+        raise Refused(
+            "The scheme changed while you were looking, so your ruling was not stored. "
+            "This is how it stands now."
+        )
     _advance(item, revision)
     ambiguous = len(readings) > 1
     ruling = item.rulings.create(
@@ -135,6 +140,7 @@ def rule(
 @transaction.atomic
 def undo(item: Item, member: Member, *, revision: int) -> None:
     """Take back the item's ruling, and restore the gold that it replaced."""
+    changes.lock_project(member.project_id)
     _advance(item, revision)
     gold = Gold.objects.filter(item=item, ruling__isnull=False)
     ruling = Ruling.objects.filter(pk__in=gold.values("ruling")).first()
@@ -163,7 +169,6 @@ def _is_outdated(ruling: Ruling) -> bool:
 
 
 def _advance(item: Item, revision: int) -> None:
-    changes.lock_project(item.document.project_id)
     unchanged = Item.objects.filter(pk=item.pk, ruling_revision=revision)
     if not unchanged.update(ruling_revision=F("ruling_revision") + 1):
         raise Refused(

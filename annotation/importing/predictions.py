@@ -32,11 +32,9 @@ def store(
     from_its_run: bool = False,
 ) -> Member:
     """Give the model these values by item id, in place of any that it had on those items."""
-    scheme, texts = project.scheme, _as_stored(project.scheme, labels)
+    texts = _as_stored(project.scheme, labels)
     with transaction.atomic():
-        changes.lock_project(project.pk)
-        project.refresh_from_db(fields=["scheme_source"])
-        if project.scheme.source != scheme.source:  # A label may have been renamed.
+        if changes.lock_and_renew(project):
             texts = _as_stored(project.scheme, labels)
         defaults = {"kind": Member.Kind.MODEL, "is_annotator": True}
         model, _ = project.members.get_or_create(name=name, defaults=defaults)

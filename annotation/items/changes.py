@@ -30,6 +30,19 @@ def lock_project(project_id: int) -> None:
     Project.objects.filter(pk=project_id).update(is_live=F("is_live"))
 
 
+def lock_and_renew(project: Project) -> bool:
+    """As `lock_project`, for whoever goes on to store labels. Says if the scheme is another by now.
+
+    They may have waited for a label to be renamed or merged. `project` then gets the new scheme.
+    """
+    unchanged = Project.objects.filter(pk=project.pk, scheme_source=project.scheme_source)
+    if unchanged.update(is_live=F("is_live")):
+        return False
+    lock_project(project.pk)
+    project.refresh_from_db(fields=["scheme_source"])
+    return True
+
+
 def are_pending(project_id: int) -> bool:
     """Whether something was announced that has yet to be counted."""
     unfinished = [Job.State.QUEUED, Job.State.RUNNING]

@@ -15,7 +15,7 @@ from annotation.items import changes
 from annotation.judgments import passes
 from annotation.judgments.stored_values import StoredValues
 from annotation.models import Batch, Edit, Judgment, Member, Passage, Project, Round
-from annotation.schemes import Scheme, Values
+from annotation.schemes import InvalidValue, Scheme, Values
 from annotation.schemes.scheme import Assessment
 from annotation.suggestions import offering
 from annotation.work import finality, sightings, training
@@ -77,7 +77,7 @@ def submit(batch: Batch, key: str, builds_on: Mapping[int, str] | None = None) -
     labels they have not seen. Sending the same `key` again is harmless.
     """
     # The project's other submits wait from here on, so the usual way has few queries.
-    changes.lock_project(batch.member.project_id)
+    changes.lock_and_renew(batch.member.project)
     unsent = Batch.objects.filter(pk=batch.pk).exclude(submission=key)
     sent = {"state": Batch.State.SUBMITTED, "submitted_at": timezone.now()}
     sent |= {"submission": key, "returned_because": ""}
@@ -124,16 +124,20 @@ def hand_in(
     @cache  # A batch repeats a few values, and the project's other submits wait meanwhile.
     def assessed(text: str, stage: int) -> tuple[Assessment, Values | None]:
         values = json.loads(text)
-        present = scheme.clean(values)
-        return scheme.at(stage).assess(values), None if present == values else present
+        found = scheme.at(stage).assess(values)
+        return found, None if scheme.clean(values) == values else found.values
 
     for pk, item, stage, edit, recheck, text in stamped.values_list(*columns, StoredValues.AS_TEXT):
-        assessment, renamed = assessed(text, stage)
+        try:
+            assessment, renamed = assessed(text, stage)
+        except InvalidValue as error:  # It was saved while the scheme was being replaced.
+            cause = tr("The values do not fit the scheme: %(error)s.", error=error)
+            raise Refused(f"{_place(Judgment.objects.get(pk=pk), scheme)}: {cause}") from error
         is_unseen = builds_on is not None and builds_on.get(item) != edit
         if is_unseen or recheck or not assessment.complete:
             raise Refused(_complaint(Judgment.objects.get(pk=pk), scheme, is_unseen, assessment))
         if renamed is not None:
-            # It was saved while a label was being renamed, and has the old name.
+            # It was saved while a label was being renamed or merged, and has the old name.
             Judgment.objects.filter(pk=pk).update(values=renamed)
 
 

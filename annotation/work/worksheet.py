@@ -3,6 +3,7 @@
 from bisect import bisect_right
 from collections import ChainMap, defaultdict
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from dataclasses import replace
 from itertools import chain
 from operator import itemgetter
@@ -11,7 +12,7 @@ from typing import Any
 from annotation.items import ends, pick_options, spans
 from annotation.items.words import suggestions, words_for_chains, words_of
 from annotation.models import Batch, Item, Judgment, ProjectDocument
-from annotation.schemes import Scheme, Values
+from annotation.schemes import InvalidValue, Scheme, Values
 from annotation.suggestions import offering
 from annotation.work import assignment, blind, cues, training
 from common.translation import term, tr
@@ -103,7 +104,7 @@ def of(batch: Batch) -> dict[str, Any]:
         "suggestions": offering.shown_in(batch, judgments),
         "judgments": {
             judgment.item_id: {
-                "values": scheme.parts.as_shown(judgment.values, judgment.part_order),
+                "values": _as_shown(judgment, project.scheme),
                 "comment": judgment.comment,
                 "flagged": judgment.flagged,
                 "edit": judgment.last_edit,
@@ -128,6 +129,14 @@ def editor(item: Item, values: Values) -> dict[str, Any]:
         "surroundings": pick_options.of(item.document, [item]).get(item.pk),
         "values": values,
     }
+
+
+def _as_shown(judgment: Judgment, scheme: Scheme) -> Values:
+    """A draft that was saved while a label was being renamed has the old name."""
+    values = judgment.values
+    with suppress(InvalidValue):  # Or one that is gone, which its annotator has to replace.
+        values = values if judgment.submitted_at else scheme.clean(values)
+    return scheme.parts.as_shown(values, judgment.part_order)
 
 
 def _title(first: ProjectDocument, more: int) -> str:

@@ -2,17 +2,19 @@
 
 import pytest
 
+from annotation import exporting
+from annotation.exporting import source
 from annotation.gold import rulings
 from annotation.items import changes
-from annotation.judgments import fingerprints, rewriting
-from annotation.models import Edit, Gold, Item, Judgment, Project, Ruling
+from annotation.judgments import fingerprints, rewriting, saving
+from annotation.models import Batch, Edit, Gold, Item, Judgment, Project, Ruling
 from annotation.projects import lifecycle, replanning, sizes
-from annotation.repair import merging, relabelling, rescheming
+from annotation.repair import merging, relabelling, rescheming, typos
 from annotation.schemes.merging import mergeable, with_merged
-from annotation.work import assignment, overlaps
+from annotation.work import assignment, batches, overlaps, worksheet
 from common.errors import Refused
 from jobs.running import run_pending
-from tests.cast import EVENT, GENERIC, STATE, Team, document, save, to_do
+from tests.cast import EVENT, GENERIC, STATE, Team, document, edited, new_key, save, to_do
 
 
 def just_before(monkeypatch, module, name, act):
@@ -85,6 +87,61 @@ def test_a_change_that_breaks_off_stores_nothing(labelled, monkeypatch, change):
     assert stored() == before
 
 
+@pytest.mark.parametrize(
+    ("change", "referent", "entity"),
+    [(rename, "kind", "GENERIC_SENTENCE"), (merge, "specific", "STATE")],
+)
+@pytest.mark.parametrize("is_saved_late", [False, True])
+def test_a_submit_that_waited_for_the_change_gets_the_new_labels(
+    labelled, change, referent, entity, is_saved_late
+):
+    batch = labelled.label(labelled.ann, [GENERIC, GENERIC], submit=False)
+    earlier = labelled.project.scheme
+    assert batch.member.project.scheme == earlier
+    change(Project.objects.get())
+    if is_saved_late:
+        late = to_do(batch)[0]
+        saving.save(late, earlier, saving.Change(new_key(), late.last_edit, GENERIC))
+        shown = worksheet.of(Batch.objects.get(pk=batch.pk))["judgments"][late.item_id]
+        assert shown["values"]["main_referent"] == [referent]
+    batches.submit(batch, new_key())
+    given = [(j.values["main_referent"], j.values["se_type"]) for j in batch.judgments.submitted()]
+    assert given == [([referent], [entity])] * 2
+
+
+@pytest.mark.parametrize("change", [rename, merge])
+def test_a_ruling_that_waited_for_the_change_stores_no_old_label(labelled, change):
+    item = labelled.item(2, "a")
+    reading = rulings.whole_reading(item, labelled.judith, GENERIC)
+    change(Project.objects.get())
+    with pytest.raises(Refused, match="scheme changed while you were looking"):
+        rulings.rule(item, labelled.judith, [reading], revision=0, basis="")
+    assert not Ruling.objects.exists()
+
+
+def correct_a_typo(project):
+    item = Item.objects.get(document__name="c", number=1)
+    typos.correct(item, "A much longer first clause.", version=item.document.version_id)
+
+
+@pytest.mark.parametrize("change", [rename, merge, correct_a_typo])
+@pytest.mark.parametrize("format", ["csv", "uima"])
+def test_an_export_does_not_mix_what_was_before_a_change_with_what_came_after(
+    labelled, monkeypatch, change, format
+):
+    def between_documents(done, total):
+        if done == 1:
+            change(Project.objects.get())
+
+    def written(export):
+        return b"".join(exporting.write(export, exporting.Options(format)))
+
+    monkeypatch.setattr(source, "DOCUMENTS_AT_ONCE", 1)
+    with pytest.raises(Refused, match="Export it again"):
+        written(exporting.Export(labelled.project, progress=between_documents))
+    assert written(exporting.Export(Project.objects.get()))
+
+
 def test_a_renaming_keeps_a_label_that_was_added_meanwhile(labelled, monkeypatch):
     def add():
         relabelling.add(Project.objects.get(), "se_type", name="WISH", label="Wish")
@@ -104,6 +161,23 @@ def test_a_scheme_is_refused_for_a_draft_that_was_saved_after_the_check(team, mo
     with pytest.raises(Refused, match="in use has another name"):
         rescheming.replace(team.project, without.source, rescheming.fingerprint(team.project))
     assert Project.objects.get().scheme_source == scheme.source
+
+
+def test_a_late_draft_with_a_label_that_is_gone_can_be_opened_and_mended(team):
+    team.add(document("a", 1))
+    earlier = team.project.scheme
+    batch = team.label(team.ann, [STATE], submit=False)
+    without = edited("situation-entities", 'name = "future"', 'name = "later"').source
+    rescheming.replace(team.project, without, rescheming.fingerprint(team.project))
+    [draft] = to_do(batch)
+    change = saving.Change(new_key(), draft.last_edit, STATE | {"coercion": ["future"]})
+    saving.save(draft, earlier, change)
+    assert worksheet.of(batch)["judgments"][draft.item_id]["values"]["coercion"] == ["future"]
+    with pytest.raises(Refused, match="Clause 1: The values do not fit"):
+        batches.submit(batch, new_key())
+    save(draft, STATE)
+    batches.submit(batch, new_key())
+    assert batch.judgments.submitted().count() == 1
 
 
 def passages_of(team):
