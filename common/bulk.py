@@ -82,10 +82,20 @@ def _insert_on_sqlite(target: str, rows: Sequence[Row], constants: Row) -> None:
 
 
 def delete_rows(rows: models.QuerySet[Any]) -> None:
-    """Rows to which nothing refers. Django would first load each, to look for what does."""
+    """With all that cascades from them, a statement for each table. Django would load every row.
+
+    What chooses `rows` must not depend on those others.
+    """
+    if not rows.exists():
+        return
+    for link in rows.model._meta.get_fields(include_hidden=True):
+        if isinstance(link, models.ManyToOneRel) and link.on_delete is models.CASCADE:
+            referring = link.field.model._base_manager
+            delete_rows(referring.filter(**{f"{link.field.name}__in": rows.values("pk")}))
     ids, values = rows.values("pk").query.sql_with_params()
     with connection.cursor() as cursor:
-        cursor.execute(f"DELETE FROM {rows.model._meta.db_table} WHERE id IN ({ids})", values)
+        table, key = rows.model._meta.db_table, rows.model._meta.pk.column
+        cursor.execute(f"DELETE FROM {table} WHERE {key} IN ({ids})", values)
 
 
 @contextmanager

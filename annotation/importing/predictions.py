@@ -10,7 +10,7 @@ from annotation.importing.labels import as_imported, with_item_ids
 from annotation.items import changes
 from annotation.judgments.stored_values import StoredValues
 from annotation.learner import doubts, upkeep
-from annotation.models import Batch, Edit, Item, Judgment, Member, ModelRun, Project
+from annotation.models import Batch, Item, Judgment, Member, ModelRun, Project
 from annotation.schemes import InvalidValue, Scheme, Values
 from annotation.suggestions.offering import LEARNER
 from common.bulk import delete_rows, insert_rows
@@ -80,9 +80,7 @@ def _replace(
     handed_in = {"member_id": model.pk, "state": Batch.State.SUBMITTED.value, "submitted_at": now}
     insert_rows(Batch, ["passage_id"], [(pk,) for pk in sorted(lacking)], **handed_in)
     batch_of = dict(batches.values_list("passage", "pk"))
-    earlier = Judgment.objects.filter(item__in=texts, round=main, member=model)
-    Edit.objects.filter(judgment__in=earlier).delete()  # as a merge of labels leaves them
-    delete_rows(earlier)
+    delete_rows(Judgment.objects.filter(item__in=texts, round=main, member=model))
     rows = [
         (batch_of[passage_of[item]], item, text, confidences.get(item))
         for item, text in texts.items()

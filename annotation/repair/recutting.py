@@ -1,11 +1,24 @@
 """Cut a project's texts into another unit, while nobody has labelled any."""
 
+import json
+
+from django.db import connection
 from django.db.models import F
 
 from annotation.items import cutting, parsing, short_texts, spans
-from annotation.models import Gold, Import, Item, Judgment, Project, ProjectDocument, Ruling
+from annotation.models import (
+    Gold,
+    Import,
+    Item,
+    Judgment,
+    Passage,
+    Project,
+    ProjectDocument,
+    Ruling,
+)
 from annotation.schemes import Scheme
 from annotation.work import overlaps
+from common.bulk import delete_rows, insert_rows
 from common.errors import Refused
 
 KEPT = ("number", "begin", "end", "metadata")
@@ -39,33 +52,35 @@ def check(project: Project, complaint: str) -> None:
 
 def apply(project: Project, old: Scheme) -> None:
     """`project` has its new scheme. A text of which only the beginning was used stays so."""
-    for document in project.documents.select_related("version").iterator(20):
-        end = _end_of_use(document, old)
-        if project.scheme.unit == old.unit:  # Given and repaired boundaries stay.
-            kept = document.items.filter(stage=0, retired_at=document.removed_at)
-            items = [Item(**row) for row in kept.order_by("number").values(*KEPT)]
-        else:
-            places = cutting.segments_of(document.version, project.scheme.unit)
-            items = [
-                Item(number=number, begin=begin, end=stop)
-                for number, (begin, stop) in enumerate(places, start=1)
-                if begin < end
-            ]
-        document.passages.all().delete()
-        document.items.all().delete()
-        for item in items:
-            item.document, item.retired_at = document, document.removed_at
-            item.overlap = project.overlap_at(0)
-        Item.objects.bulk_create(items)
-        cutting.offer(document, items)
+    with_texts = project.documents.select_related("version")
+    rows = [row for each in with_texts.iterator(20) for row in _new_items(each, old)]
+    delete_rows(Passage.objects.filter(round__project=project))
+    delete_rows(Item.objects.filter(document__project=project))
+    columns = ["document_id", "retired_at", *KEPT]
+    insert_rows(Item, columns, rows, overlap=project.overlap_at(0))
+    for document in with_texts.iterator(20):
+        placed = document.items.only("document", "begin", "end", "stage", "overlap")
+        cutting.offer(document, list(placed.order_by("number")))
     short_texts.gather(project, project.documents.all())
     overlaps.plan(project, project.documents.in_corpus())
     if parsing.is_due(project):
         parsing.start(project)
 
 
+def _new_items(document: ProjectDocument, old: Scheme) -> list[tuple[object, ...]]:
+    """The items of a removed document are retired with it."""
+    same = document.pk, connection.ops.adapt_datetimefield_value(document.removed_at)
+    if (unit := document.project.scheme.unit) == old.unit:  # Given and repaired boundaries stay.
+        kept = document.items.filter(stage=0, retired_at=document.removed_at).order_by("number")
+        return [(*same, *row, json.dumps(noted)) for *row, noted in kept.values_list(*KEPT)]
+    places, end = cutting.segments_of(document.version, unit), _end_of_use(document, old)
+    numbered = enumerate(places, start=1)
+    return [(*same, number, *place, "{}") for number, place in numbered if place[0] < end]
+
+
 def _end_of_use(document: ProjectDocument, old: Scheme) -> int:
     used = document.items.filter(retired_at=document.removed_at)
-    end = max((spans.of(item)[-1][1] for item in used), default=0)
+    ends = used.values_list("end", f"metadata__{spans.PARTS}")
+    end: int = max((parts[-1][1] if parts else end for end, parts in ends), default=0)
     is_short = document.version.segments.filter(kind=old.unit, begin__gte=end).exists()
     return end if is_short else len(document.version.text)

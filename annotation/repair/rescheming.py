@@ -44,7 +44,7 @@ def replace(project: Project, source: str, builds_on: str) -> None:
     _check(project, old, new, watch.all_items())
     if new.unit != old.unit:
         recutting.prepare(project, new.unit)
-    plan_later = not (recuts or sizes.is_small(project))
+    plan_later = not sizes.is_small(project)
     with transaction.atomic():
         unchanged = Project.objects.filter(pk=project.pk, scheme_source=old.source)
         if not unchanged.update(scheme_source=new.source):
