@@ -5,6 +5,7 @@ never wait for those. A burst of changes shares one job of each kind.
 """
 
 from collections.abc import Callable
+from copy import copy
 from datetime import datetime, timedelta
 from math import inf
 from typing import Any
@@ -58,7 +59,9 @@ def settle_and_store(counter: DocumentCounter, counts: list[DocumentCount]) -> N
 
     Left out are documents that are gone, or that a command or another worker has counted first.
     """
-    changes.lock_project(counter.project.pk)
+    # A copy, since the counter goes on with the scheme that it had. A new one brings a new count.
+    if changes.lock_and_renew(copy(counter.project)):
+        return
     by_document = {count.settlement.document: count for count in counts}
     present = ProjectDocument.objects.live().filter(pk__in=[each.pk for each in by_document])
     counted = {pk: revision or 0 for pk, revision in present.values_list("pk", "tally__revision")}

@@ -34,6 +34,8 @@ def take(passage: Passage, member: Member) -> Batch | None:
     """
     try:
         with transaction.atomic():
+            if member.project.suggests:  # Only then are labels copied into the batch.
+                changes.lock_and_renew(member.project)
             place = Passage.objects.filter(pk=passage.pk, taken__lt=F("overlap"))
             if not place.update(taken=F("taken") + 1):
                 return None

@@ -2,15 +2,18 @@
 
 import pytest
 
+from agreement.snapshots import refreshing
 from annotation import exporting
 from annotation.exporting import source
 from annotation.gold import rulings
+from annotation.importing import predictions
 from annotation.items import changes
 from annotation.judgments import fingerprints, rewriting, saving
-from annotation.models import Batch, Edit, Gold, Item, Judgment, Project, Ruling
+from annotation.models import Batch, Edit, Gold, Item, Judgment, Project, Ruling, Suggestion
 from annotation.projects import lifecycle, replanning, sizes
 from annotation.repair import merging, relabelling, rescheming, typos
 from annotation.schemes.merging import mergeable, with_merged
+from annotation.suggestions import offering
 from annotation.work import assignment, batches, overlaps, worksheet
 from common.errors import Refused
 from jobs.running import run_pending
@@ -117,6 +120,26 @@ def test_a_ruling_that_waited_for_the_change_stores_no_old_label(labelled, chang
     with pytest.raises(Refused, match="scheme changed while you were looking"):
         rulings.rule(item, labelled.judith, [reading], revision=0, basis="")
     assert not Ruling.objects.exists()
+
+
+def test_a_batch_that_waited_for_a_renaming_is_suggested_the_new_name(team):
+    team.add(document("a", 2))
+    predictions.store(team.project, "robot", {team.item(n).pk: GENERIC for n in (1, 2)})
+    offering.turn_on(team.project, "robot")
+    rename(Project.objects.get())
+    assignment.next_batch(team.ann)
+    assert referents(Suggestion.objects.all()) == {"kind"}
+
+
+def test_a_count_that_waited_for_a_renaming_votes_for_no_old_name(team, monkeypatch):
+    team.add(document("a", 1))
+    team.label(team.ann, [GENERIC])
+    batches.submit(team.label(team.ben, [GENERIC], submit=False), new_key())
+    just_before(monkeypatch, refreshing, "settle_and_store", lambda: rename(Project.objects.get()))
+    refreshing.recount(team.project)
+    assert not Gold.objects.exists()
+    run_pending()
+    assert referents(Gold.objects.all()) == {"kind"}
 
 
 def correct_a_typo(project):
