@@ -60,11 +60,17 @@ class SumUpdater:
             self._patterns[*undated, *judged] += times * pattern[0]
 
     def counts(self) -> Counts:
+        """Without the readings that nobody gives any more, which would pass for categories."""
+        patterns = [[n, *pattern] for pattern, n in self._patterns.items() if n]
+        texts, places = list(self._readings), dict[int, int]()
+        for pattern in patterns:
+            given = pattern[FIRST_RATER + 1 :: 2]
+            pattern[FIRST_RATER + 1 :: 2] = [places.setdefault(each, len(places)) for each in given]
         return {key: self._totals[key] for key in TOTALS} | {
             "gold_readings": +self._gold,
             "terms": self._terms,
-            "readings": list(self._readings),
-            "panels": {"main": [[n, *pattern] for pattern, n in self._patterns.items() if n]},
+            "readings": [texts[each] for each in places],
+            "panels": {"main": patterns},
         }
 
 

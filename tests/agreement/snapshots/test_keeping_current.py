@@ -9,6 +9,7 @@ from agreement.models import QueueCount, Tally
 from agreement.snapshots import latest, refreshing, sums, taking
 from agreement.snapshots.counting import DocumentCounter
 from annotation.items import changes
+from annotation.repair import relabelling
 from jobs.models import Job
 from jobs.queue import enqueue
 from jobs.running import run_pending
@@ -178,3 +179,11 @@ def test_intervals_wait_out_their_rest_even_if_nobody_asked_while_they_ran(study
     Job.objects.update(not_before=None)
     run_pending()
     assert latest.snapshot(study.project).is_complete
+
+
+def test_the_running_sums_forget_a_label_that_was_renamed(study):
+    relabelling.rename(study.project, "se_type", "EVENT", name="DEED", label="Deed")
+    summed = refreshing.refresh_values(study.project)
+    assert not summed.is_complete
+    assert "EVENT" not in summed.content["groups"][0]["fields"]["se_type"]["categories"]
+    assert values(summed) == values(taking.take(study.project))
