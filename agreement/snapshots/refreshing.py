@@ -5,7 +5,6 @@ never wait for those. A burst of changes shares one job of each kind.
 """
 
 from collections.abc import Callable
-from copy import copy
 from datetime import datetime, timedelta
 from math import inf
 from typing import Any
@@ -35,6 +34,12 @@ LONGEST_REST = {JOB: timedelta(seconds=2), INTERVALS_JOB: timedelta(seconds=20)}
 
 def recount(project: Project, progress: Callable[[int, int], None] | None = None) -> None:
     """Settle and count the documents that have changed since they were last counted."""
+    while not _recount(project, progress):
+        pass
+
+
+def _recount(project: Project, progress: Callable[[int, int], None] | None) -> bool:
+    """False if the scheme changed meanwhile, so that the labels may have names that are new."""
     _forget_removed(project)
     sample.update(project)
     uncounted = Q(tally=None) | Q(tally__revision__lt=F("revision"))
@@ -43,25 +48,30 @@ def recount(project: Project, progress: Callable[[int, int], None] | None = None
         sample.draw_all(project, project.documents.filter(pk__in=[each.pk for each in documents]))
     # Settings are read after revisions: one changed in between then leaves its documents stale.
     counter = DocumentCounter(Project.objects.get(pk=project.pk))
+    same = Project.objects.filter(pk=project.pk, scheme_source=counter.project.scheme_source)
     done = 0
     with one_ahead(counter.read(documents)) as portions:
         for portion in portions:
+            if not same.exists():
+                return False
             counts = [counter.count(each, portion.records) for each in counter.settle(portion)]
-            settle_and_store(counter, counts)
+            if not settle_and_store(counter, counts):
+                return False
             done += len(counts)
             if progress:
                 progress(done, len(documents))
+    return True
 
 
 @transaction.atomic
-def settle_and_store(counter: DocumentCounter, counts: list[DocumentCount]) -> None:
+def settle_and_store(counter: DocumentCounter, counts: list[DocumentCount]) -> bool:
     """Both or neither, since a tally's revision also says how far its document is settled.
 
     Left out are documents that are gone, or that a command or another worker has counted first.
+    Nothing is stored, and the answer is False, if the scheme is no longer the counter's.
     """
-    # A copy, since the counter goes on with the scheme that it had. A new one brings a new count.
-    if changes.lock_and_renew(copy(counter.project)):
-        return
+    if changes.lock_and_renew(counter.project):
+        return False
     by_document = {count.settlement.document: count for count in counts}
     present = ProjectDocument.objects.live().filter(pk__in=[each.pk for each in by_document])
     counted = {pk: revision or 0 for pk, revision in present.values_list("pk", "tally__revision")}
@@ -71,6 +81,7 @@ def settle_and_store(counter: DocumentCounter, counts: list[DocumentCount]) -> N
     for count in due:
         settling.carry_out(count.settlement, counter.project, counter.policy)
     counting.store(due)
+    return True
 
 
 def _forget_removed(project: Project) -> None:

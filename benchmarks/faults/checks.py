@@ -142,4 +142,7 @@ def _snapshot(rig: Rig) -> list[Any]:
         'SELECT item_id, CAST("values" AS text) FROM annotation_gold '
         "JOIN annotation_item i ON i.id = item_id WHERE retired_at IS NULL"
     )
-    return [dict(gold), call(rig.installation, "fault_scene", "figures", STUDY)]
+    return [
+        {item: json.loads(text) for item, text in gold},
+        call(rig.installation, "fault_scene", "figures", STUDY),
+    ]

@@ -5,7 +5,7 @@ import pytest
 from agreement.snapshots import refreshing
 from annotation import exporting
 from annotation.exporting import source
-from annotation.gold import rulings
+from annotation.gold import cases, rulings
 from annotation.importing import predictions
 from annotation.items import changes
 from annotation.judgments import fingerprints, rewriting, saving
@@ -131,14 +131,13 @@ def test_a_batch_that_waited_for_a_renaming_is_suggested_the_new_name(team):
     assert referents(Suggestion.objects.all()) == {"kind"}
 
 
-def test_a_count_that_waited_for_a_renaming_votes_for_no_old_name(team, monkeypatch):
+@pytest.mark.parametrize("step", [(cases, "read"), (refreshing, "settle_and_store")])
+def test_a_count_that_a_renaming_overtakes_begins_again(team, monkeypatch, step):
     team.add(document("a", 1))
     team.label(team.ann, [GENERIC])
     batches.submit(team.label(team.ben, [GENERIC], submit=False), new_key())
-    just_before(monkeypatch, refreshing, "settle_and_store", lambda: rename(Project.objects.get()))
+    just_before(monkeypatch, *step, lambda: rename(Project.objects.get()))
     refreshing.recount(team.project)
-    assert not Gold.objects.exists()
-    run_pending()
     assert referents(Gold.objects.all()) == {"kind"}
 
 
