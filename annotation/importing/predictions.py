@@ -75,6 +75,10 @@ def _replace(
     """It touches only these items, since a run brings its labels a few at a time."""
     main, now = project.main_round, timezone.now()
     passage_of = main.passages_of(item__in=texts)
+    if gone := texts.keys() - passage_of.keys():
+        raise Refused(
+            f"Item {min(gone)} has just been repaired, so no label was stored. Try again."
+        )
     batches = model.batches.filter(passage__in=set(passage_of.values()))
     lacking = {*passage_of.values()} - {*batches.values_list("passage", flat=True)}
     handed_in = {"member_id": model.pk, "state": Batch.State.SUBMITTED.value, "submitted_at": now}

@@ -66,6 +66,7 @@ class Merge:
 
     def respell(self, values: Values) -> Values:
         """With the new label, and what the rules derive from it. An imported oddity stays one."""
+        values = self.before.clean(values)  # A late draft has the names from before a renaming.
         field = self.after.fields[self.labels.within or self.labels.field.name]
         names = {field.name, field.column_by_rule(values)}
         merged = values | {name: field.clean(values[name]) for name in names if name in values}

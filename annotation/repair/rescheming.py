@@ -104,8 +104,8 @@ def _check(project: Project, old: Scheme, new: Scheme, items: QuerySet[Item]) ->
     ]
     for rows in stored:
         for text in rows.values_list(StoredValues.AS_TEXT, flat=True).distinct():
-            values = json.loads(text)
             try:
+                values = old.clean(json.loads(text))  # A late draft can have an earlier name.
                 cleaned = new.clean(values)
             except InvalidValue as error:
                 raise Refused(f"Stored labels would not fit: {error}.") from error

@@ -11,7 +11,7 @@ from annotation.items import changes
 from annotation.judgments import fingerprints, rewriting, saving
 from annotation.models import Batch, Edit, Gold, Item, Judgment, Project, Ruling, Suggestion
 from annotation.projects import lifecycle, replanning, sizes
-from annotation.repair import merging, relabelling, rescheming, typos
+from annotation.repair import boundaries, merging, relabelling, rescheming, typos
 from annotation.schemes.merging import mergeable, with_merged
 from annotation.suggestions import offering
 from annotation.work import assignment, batches, overlaps, worksheet
@@ -200,6 +200,28 @@ def test_a_late_draft_with_a_label_that_is_gone_can_be_opened_and_mended(team):
     save(draft, STATE)
     batches.submit(batch, new_key())
     assert batch.judgments.submitted().count() == 1
+
+
+def test_a_late_draft_with_an_earlier_name_hinders_no_later_change(team):
+    team.add(document("a", 1))
+    project, earlier = team.project, team.project.scheme
+    [draft] = to_do(team.label(team.ann, [STATE], submit=False))
+    rename(project)
+    saving.save(draft, earlier, saving.Change(new_key(), draft.last_edit, GENERIC))
+    rescheming.replace(project, f"{project.scheme_source}\n", rescheming.fingerprint(project))
+    builds_on = rescheming.fingerprint(project)
+    merging.merge(project, "main_referent", "kind", "specific", builds_on=builds_on)
+    draft.refresh_from_db()
+    assert (draft.values["main_referent"], draft.values["se_type"]) == (["specific"], ["STATE"])
+
+
+def test_a_model_s_labels_are_refused_if_an_item_was_split_while_they_waited(team):
+    team.add(document("a", 2))
+    labels, item = {team.item(number).pk: STATE for number in (1, 2)}, team.item(2)
+    boundaries.split(item, item.begin + 7, version=item.document.version_id)
+    with pytest.raises(Refused, match="has just been repaired"):
+        predictions.store(team.project, "robot", labels)
+    assert not Judgment.objects.exists()
 
 
 def passages_of(team):
