@@ -12,6 +12,7 @@ from annotation.models import Batch, Gold, Item, Judgment, Member, Passage, Proj
 from annotation.models.texts import ItemQuerySet
 from annotation.models.work import FREE, JudgmentQuerySet
 from annotation.work import sightings, stages
+from annotation.work.conditions import NOT_HAD, where
 
 # A place in an open batch counts too: it comes back if its annotator gives up.
 UNFINISHED = FREE | Q(batches__state=Batch.State.OPEN)
@@ -147,9 +148,8 @@ def _is_in(passages: QuerySet[Passage], item: str = "pk") -> Q:
 def _still_to_be_had(member: Member) -> QuerySet[Passage]:
     # Tie-breaks need no place here: they go only to people who never see others' labels.
     main = Passage.objects.filter(round__project=member.project_id, round__kind=Round.Kind.MAIN)
-    had = member.batches.filter(passage=OuterRef("pk")).exclude(state=Batch.State.RELEASED)
     return main.filter(
-        UNFINISHED, stages.open_to(member), ~Exists(had), sightings.unseen_by(member)
+        UNFINISHED, stages.open_to(member), where(NOT_HAD, member), sightings.unseen_by(member)
     )
 
 

@@ -10,16 +10,11 @@ from django.utils import timezone
 from annotation.models import Assignment, Batch, Judgment, Member, Passage, Project, Round
 from annotation.models.work import FREE, PassageQuerySet
 from annotation.work import sightings, stages, training
-from annotation.work.conditions import where
+from annotation.work.conditions import NOT_HAD, where
 
 FULLEST_FIRST = ("-taken", "-stage", "pk")
 """An order of free passages that an index has ready."""
 
-# Asked passage by passage, so that a query for the first few need not list all they had.
-NOT_HAD = """NOT EXISTS (
-    SELECT 1 FROM annotation_batch had
-    WHERE had.passage_id = {passage} AND had.member_id = {member} AND had.state <> 'released'
-)"""
 # Whoever has had a passage that follows this one, such as its tie-break, has met its items.
 NOT_MET = """NOT EXISTS (
     SELECT 1 FROM annotation_passage later JOIN annotation_batch had ON had.passage_id = later.id

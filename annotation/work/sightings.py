@@ -8,7 +8,7 @@ from django.db.models import Exists, OuterRef, Q, QuerySet
 
 from annotation.models import Batch, Judgment, Member, Passage, Round, Ruling
 from annotation.models.work import FREE
-from annotation.work.conditions import where
+from annotation.work.conditions import NOT_HAD, where
 from common.bulk import insert_rows
 
 Sighting = Passage.seen_by.through
@@ -54,7 +54,6 @@ def _note(member: Member, passages: QuerySet[Passage]) -> None:
     ).exclude(member=member)
     labelled = Exists(given.exclude(revision=0, submitted_at=None))
     ruled = Exists(Ruling.objects.filter(item__passages=OuterRef("pk")))
-    had = member.batches.filter(passage=OuterRef("pk")).exclude(state=Batch.State.RELEASED)
-    new = passages.filter(labelled | ruled, ~Exists(had), round__kind=Round.Kind.MAIN)
+    new = passages.filter(labelled | ruled, where(NOT_HAD, member), round__kind=Round.Kind.MAIN)
     ids = list(new.exclude(seen_by=member).values_list("pk").distinct())
     insert_rows(Sighting, ["passage_id"], ids, member_id=member.pk)
