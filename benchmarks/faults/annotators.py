@@ -26,7 +26,7 @@ class Annotator:
         self.resent: set[str] = set()
         self.is_resting = False
         self.sending: list[Entry] = []
-        self._client = client
+        self.client = client
         self._chance = random.Random(seed)
         self._to_do: list[Entry] = []
         self._failures = 0
@@ -51,7 +51,7 @@ class Annotator:
         """The open batch needs no server, but the next one does."""
         if not self._to_do and not self.outbox:
             try:
-                self._to_do = self._plan(self._client.next_sheet())
+                self._to_do = self._plan(self.client.next_sheet())
             except Unanswered:
                 self.unanswered += 1
         if self._to_do:
@@ -70,7 +70,7 @@ class Annotator:
             return
         self.sending = entries
         try:
-            results = self._client.deliver(*entries)
+            results = self.client.deliver(*entries)
         except Unanswered:
             self.unanswered += 1
             self._try_later(entries)

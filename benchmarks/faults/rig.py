@@ -105,7 +105,7 @@ class Rig:
             settings |= {"DATABASE_URL": postgresql.url, "REDIS_URL": redis.url}
         self.installation = servers.Installation(disk / "home", settings)
         self.file = disk / "home" / "clausewise.sqlite3"
-        self._database = Database(postgresql.url if postgresql else self.file)
+        self._database = self.new_database()
         self.port = servers.free_port()
         self.is_cut = threading.Event()
         self.lead, self.owner = Line(self.port, self.is_cut), Line(self.port, self.is_cut)
@@ -119,6 +119,10 @@ class Rig:
     def web(self) -> int:
         """Like the worker, it leads a group of processes."""
         return self._services["web"].pid
+
+    def new_database(self) -> Database:
+        """Each thread needs its own."""
+        return Database(self.postgresql.url if self.postgresql else self.file)
 
     def worker(self) -> int:
         if self.postgresql:
