@@ -13,7 +13,7 @@ from accounts.http import posted, public_url
 from annotation import preparations
 from annotation.crowd import admission, questions, roster, terms, trust
 from annotation.forms.crowd_terms import DrawForm, TermsForm, TicksForm
-from annotation.models import Item, Member, Passage, Project, Role, Worker
+from annotation.models import Item, Member, Passage, Project, Role, Ruling, Worker
 from annotation.projects.access import back, for_roles
 from annotation.repair import actions
 from annotation.review import excerpts
@@ -79,13 +79,14 @@ def gold_questions(request: HttpRequest, member: Member) -> HttpResponse:
     first = preparations.without_answer(member).among(kept.content["unanswered"])[:SUGGESTIONS]
     suggested = Item.objects.filter(pk__in=first).order_by("-stage", "pk")
     suggested = suggested.select_related("document__version")
+    ruled_since = Ruling.objects.filter(author__project=project, made_at__gte=kept.began_at)
     context = {
         "tab": "assignment",
         "page": page,
         "rows": _with_answers(member, sorted(shown, key=lambda each: ids.index(each.pk))),
         "asked": len(chosen),
         "ticked": set(asked),
-        "answer": kept,
+        "answer": kept if ruled_since.exists() else None,  # Ticks are always current.
         "unanswered": [excerpts.listed(item, reach=40) for item in suggested],
     }
     return render(request, "crowd/questions.html", context)

@@ -125,6 +125,9 @@ def test_the_kept_passages_for_questions_follow_ticks_and_blindness_at_once(larg
     assert [passage for passage, _ in page.context["rows"]] == [tiger, lion]
     assert f'value="{tiger.pk}" checked' in page.text
     assert f'value="{lion.pk}" checked' not in page.text
+    assert "has changed since" not in page.text
+    rulings.rule(large.item(2, "lion"), large.judith, [STATE], revision=0, basis="")
+    assert "has changed since" in lena.get(address).text
     batch = lion.batches.create(member=large.lena)
     batches.add_missing_judgments(batch)
     assert [passage for passage, _ in lena.get(address).context["rows"]] == [tiger]
