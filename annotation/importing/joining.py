@@ -92,11 +92,8 @@ class Join:
     def _expect_same(self, earlier: str, given: Values, segment: SourceSegment, who: str) -> None:
         if (text := self.labels.encoded(given, self.item_ids).text) == earlier:
             return
-        old, new, columns = (
-            json.loads(earlier),
-            json.loads(text),
-            self.labels.project.scheme.columns,
-        )
+        old, new = json.loads(earlier), json.loads(text)
+        columns = self.labels.project.scheme.columns
         if not all(columns[name].is_same(old.get(name), new[name]) for name in given):
             self._refuse(segment, f"{who} already has other labels for “{self._words(segment)}”")
 
