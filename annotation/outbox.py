@@ -4,11 +4,9 @@ from contextlib import nullcontext
 from typing import Any
 
 from django import forms
-from django.db import transaction
 
 from accounts.models import User
 from annotation.crowd import trust
-from annotation.items import changes
 from annotation.judgments import commits, saving
 from annotation.models import Batch, Judgment, Member, Passage, Project, Round
 from annotation.schemes import InvalidValue, Scheme, parse
@@ -125,11 +123,9 @@ def _answer(user: User, entry: dict[str, Any]) -> dict[str, Any]:
     judgment, _ = _own_judgment(user, data["batch"], data["item"])
     if judgment.round.kind != Round.Kind.TRAINING:
         raise Refused(tr("Only training items are handed in one by one."))
-    only, project = Judgment.objects.filter(pk=judgment.pk), judgment.member.project
-    with transaction.atomic():
-        changes.lock_and_renew(project)
-        batches.hand_in(only, project, {judgment.item_id: data["base"]})
-    return {"feedback": training.feedback(only.get(), project.scheme)}
+    batches.hand_in_alone(judgment, data["base"])
+    scheme = judgment.member.project.scheme
+    return {"feedback": training.feedback(Judgment.objects.get(pk=judgment.pk), scheme)}
 
 
 def _submit(user: User, entry: dict[str, Any]) -> dict[str, Any]:

@@ -94,7 +94,7 @@ def submit(batch: Batch, key: str, builds_on: Mapping[int, str] | None = None) -
                 tr("This batch has gone to someone else. Your labels are kept as drafts.")
             )
         unsent.update(**sent)
-    hand_in(batch.judgments.all(), batch.member.project, builds_on)
+    _hand_in(batch.judgments.all(), batch.member.project, builds_on)
     if batch.passage.round.kind == Round.Kind.TRAINING:
         training.admit_if_passed(batch.member)
     elif batch.passage.round.kind != Round.Kind.QUESTION:
@@ -110,7 +110,14 @@ def _take_again(batch: Batch) -> bool:
     return unseen.exists() and take(batch.passage, batch.member) is not None
 
 
-def hand_in(
+@transaction.atomic
+def hand_in_alone(judgment: Judgment, base: str) -> None:
+    """One training item, ahead of its batch. `base` is the last edit that its sender knows of."""
+    changes.lock_and_renew(project := judgment.member.project)
+    _hand_in(Judgment.objects.filter(pk=judgment.pk), project, {judgment.item_id: base})
+
+
+def _hand_in(
     judgments: QuerySet[Judgment], project: Project, builds_on: Mapping[int, str] | None
 ) -> None:
     """Mark those of the judgments that are still open as submitted, or refuse them all.

@@ -26,7 +26,7 @@ FUNCTIONS_WITHOUT = {
     "annotation.importing.uploads.read_again": "A script gives the options with its upload.",
     "annotation.importing.model_labels.start_uploads": "A script waits for `import_tables`.",
     "annotation.crowd.trust.submit": "It is a worker's submission.",
-    "annotation.work.batches.hand_in": "A script hands in its training a batch at a time.",
+    "annotation.work.batches.hand_in_alone": "A script hands in its training a batch at a time.",
     "annotation.anaphors.hits.accept": "`anaphors/` accepts the same hits by their keys.",
     "annotation.work.batches.release_abandoned": "Taking a batch does it too.",
 }
