@@ -9,7 +9,7 @@ from django.db.models import Count
 from django.http import QueryDict
 from django.utils.dateformat import format as format_date
 
-from annotation.crowd import questions, roster, terms
+from annotation.crowd import roster, terms
 from annotation.items import changes
 from annotation.learner import doubts
 from annotation.models import Gold, Member, Project
@@ -87,7 +87,7 @@ def question_material(project: Project, reader: int) -> dict[str, list[int]]:
 
 def without_answer(reader: Member) -> ItemQuerySet:
     items = blind.items_for(reader).filter(stage__in=stages.of_the_crowd(reader.project))
-    return items.exclude(gold__source__in=questions.KNOWN)
+    return items.exclude(gold__source__in=Gold.GIVEN)
 
 
 def _gold(project: Project) -> object:

@@ -8,7 +8,6 @@ from django.db.models import Count, F, Q, QuerySet
 from agreement.figures.wording import counted, listed
 from agreement.reports.suggestions import methods as by_models
 from annotation.crowd import chance
-from annotation.crowd.questions import KNOWN
 from annotation.judgments.passes import SENT_BACK
 from annotation.learner import results
 from annotation.models import Crowd, Gold, Item, Judgment, Member, Project, Round, Worker
@@ -117,7 +116,7 @@ def suggestions(project: Project) -> Iterator[str]:
 def crowd(project: Project) -> Iterator[str]:
     round = project.round(Round.Kind.QUESTION)
     answered = Judgment.objects.submitted().filter(batch__passage__round=round)
-    asked = answered.filter(item__gold__source__in=KNOWN)
+    asked = answered.filter(item__gold__source__in=Gold.GIVEN)
     if questions := asked.values("item").distinct().count():
         yield (
             f"Workers were checked with {counted(questions, 'gold question')}, whose answers enter "

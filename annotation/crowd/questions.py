@@ -16,12 +16,12 @@ from annotation.schemes import Values
 from annotation.work import overlaps, stages
 from jobs.queue import enqueue
 
-KNOWN = (Gold.Source.ADJUDICATOR, Gold.Source.IMPORT)
-
 
 def answers(project: Project) -> dict[int, Values]:
     """What workers are scored against, by item. Nobody could match gold that is undecided."""
-    gold = Gold.objects.filter(item__in=asked(project), item__retired_at=None, source__in=KNOWN)
+    gold = Gold.objects.filter(
+        item__in=asked(project), item__retired_at=None, source__in=Gold.GIVEN
+    )
     known = gold.values_list("item", "values")
     return {item: values for item, values in known if not project.scheme.is_undecided(values)}
 
@@ -34,7 +34,7 @@ def asked(project: Project) -> QuerySet[Item]:
 
 def candidates(project: Project) -> QuerySet[Passage]:
     """Main passages with a known answer, in a stage that the crowd judges."""
-    answered = Item.objects.current().filter(passages=OuterRef("pk"), gold__source__in=KNOWN)
+    answered = Item.objects.current().filter(passages=OuterRef("pk"), gold__source__in=Gold.GIVEN)
     main = project.main_round.passages.filter(stage__in=stages.of_the_crowd(project))
     return main.filter(Exists(answered), document__is_live=True)
 

@@ -19,7 +19,6 @@ from common.bulk import insert_rows
 from common.pacing import portions
 from corpora.formats import Problem, SourceDocument, SourceSegment
 
-GIVEN = (Gold.Source.ADJUDICATOR, Gold.Source.IMPORT)  # Other gold is derived, and gives way.
 DOCUMENTS_AT_ONCE, LABELS_AT_ONCE = 500, 20_000
 
 
@@ -81,7 +80,7 @@ class Join:
                     self.judgments.append((item, name, judgment.values))
 
     def _compare_gold(self, labelled: list[tuple[int, SourceSegment]]) -> None:
-        given = Gold.objects.filter(item__document=self.document, source__in=GIVEN)
+        given = Gold.objects.filter(item__document=self.document, source__in=Gold.GIVEN)
         earlier = dict(given.values_list("item", StoredValues.AS_TEXT))
         for item, segment in labelled:
             if segment.gold is not None and item in earlier:
@@ -137,7 +136,9 @@ def store(joins: Sequence[Join], labels: Labels) -> None:
             for join in some
             for item, given in join.gold
         ]
-        Gold.objects.filter(item__in=[item for item, _ in gold]).exclude(source__in=GIVEN).delete()
+        Gold.objects.filter(item__in=[item for item, _ in gold]).exclude(
+            source__in=Gold.GIVEN
+        ).delete()
         labels.store_gold(gold)
 
 

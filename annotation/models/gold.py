@@ -33,6 +33,7 @@ class Gold(models.Model):
         IMPORT = "import"
 
     VOTED = (Source.VOTE, Source.SINGLE)
+    GIVEN = (Source.ADJUDICATOR, Source.IMPORT)  # by someone, and not derived from judgments
 
     item = models.OneToOneField(Item, models.CASCADE, related_name="gold")
     values = models.JSONField()

@@ -13,7 +13,7 @@ from accounts.http import posted, public_url
 from annotation import preparations
 from annotation.crowd import admission, questions, roster, terms, trust
 from annotation.forms.crowd_terms import DrawForm, TermsForm, TicksForm
-from annotation.models import Item, Member, Passage, Project, Role, Ruling, Worker
+from annotation.models import Gold, Item, Member, Passage, Project, Role, Ruling, Worker
 from annotation.projects.access import back, for_roles
 from annotation.repair import actions
 from annotation.review import excerpts
@@ -166,9 +166,7 @@ def decide(request: HttpRequest, member: Member, pk: int) -> HttpResponseBase:
 
 def _with_answers(lead: Member, passages: list[Passage]) -> list[tuple[Passage, list[Any]]]:
     """Each passage with its answered items, and how workers did on those."""
-    answered = Item.objects.current().filter(
-        passages__in=passages, gold__source__in=questions.KNOWN
-    )
+    answered = Item.objects.current().filter(passages__in=passages, gold__source__in=Gold.GIVEN)
     homes = dict(answered.order_by("number").values_list("pk", "passages"))
     marks = roster.marks(lead.project, homes)
     rows: dict[int, list[Any]] = {passage.pk: [] for passage in passages}
